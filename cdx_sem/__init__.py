@@ -1,0 +1,1 @@
+"""Collective diagnoses from ranked lists, with a medical knowledge graph."""

@@ -1,0 +1,1 @@
+"""What every other package shares. Nothing here imports a heavy library at load."""
