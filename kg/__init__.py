@@ -1,0 +1,1 @@
+"""The build of the bundled graph; run it with `python -m kg.build`."""

@@ -1,0 +1,76 @@
+"""Mondo, Uberon and NCBITaxon, as cellxgene-ontology-guide carries them.
+
+Each release is a JSON object of terms with their exact synonyms and the distance to every
+ancestor. In Uberon that distance runs over part-of as well as is-a.
+"""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from kg.sources import MONDO, UBERON
+from kg.terms import Term, Terminology, package_file
+
+HUMAN_DISEASE = "MONDO:0700096"
+INJURY = "MONDO:0021178"
+SUSCEPTIBILITY = "MONDO:0042489"
+NON_HUMAN_DISEASE = "MONDO:0005583"
+DISEASE = "MONDO:0000001"
+
+Release = Mapping[str, Mapping[str, Any]]
+
+
+def read_release(ontology: str, version: str) -> Release:
+    import zstandard
+
+    name = f"cellxgene_ontology_guide/data/{ontology}-ontology-v{version}.json.zst"
+    with zstandard.open(package_file("cellxgene-ontology-guide", name)) as stream:
+        release: Release = json.load(stream)
+    return release
+
+
+def select_terms(release: Release, ids: set[str], kind: str) -> dict[str, Term]:
+    """The terms `ids`, with the edges that run between them."""
+    terms = {}
+    for id_ in sorted(ids):
+        entry = release[id_]
+        parents = [above for above, hops in entry["ancestors"].items() if hops == 1]
+        synonyms = set(entry.get("synonyms", ())) - {entry["label"]}
+        terms[id_] = Term(
+            id_,
+            entry["label"],
+            kind,
+            tuple(sorted(synonyms)),
+            tuple(sorted(ids.intersection(parents))),
+        )
+    return terms
+
+
+def human_mondo(release: Release) -> Terminology:
+    """Human diseases, injuries and susceptibilities, under Mondo's own roots."""
+    ids = {DISEASE}
+    replacements = {}
+    for id_, entry in release.items():
+        lineage = {id_, *entry["ancestors"]}
+        if entry["deprecated"]:
+            if "replaced_by" in entry:
+                replacements[id_] = entry["replaced_by"]
+        elif HUMAN_DISEASE in lineage or (
+            lineage & {INJURY, SUSCEPTIBILITY} and NON_HUMAN_DISEASE not in lineage
+        ):
+            ids.add(id_)
+    return Terminology(select_terms(release, ids, "Disorder"), replacements)
+
+
+def read_mondo() -> Terminology:
+    return human_mondo(read_release("MONDO", MONDO.version))
+
+
+def read_uberon() -> dict[str, Term]:
+    release = read_release("UBERON", UBERON.version)
+    ids = {
+        id_
+        for id_, entry in release.items()
+        if id_.startswith("UBERON:") and not entry["deprecated"]
+    }
+    return select_terms(release, ids, "BodyStructure")
