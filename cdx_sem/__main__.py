@@ -1,0 +1,3 @@
+from cdx_sem.cli import main
+
+main()

@@ -1,0 +1,127 @@
+"""Where a command's result goes, and in which format."""
+
+import functools
+import io
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+import click
+
+from cdx_sem.base.errors import UsageError
+from cdx_sem.base.files import replacing
+from cdx_sem.base.formats import FORMAT_OF_EXTENSION
+from cdx_sem.cli.feedback import printable
+from cdx_sem.results.tables import Cell, Table, write_table
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+Command = Callable[..., None]
+
+
+@dataclass(frozen=True)
+class Output:
+    format: str
+    path: Path | None
+
+    @contextmanager
+    def stream(self) -> Iterator[BinaryIO]:
+        """Standard output, or a file that is written whole or not at all."""
+        if self.path is None:
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
+        else:
+            with replacing(self.path) as stream:
+                yield stream
+
+    @contextmanager
+    def console(self) -> Iterator["Console"]:
+        """For the `table` format. Nothing printed is read as markup."""
+        from rich.console import Console
+
+        terminal = self.path is None and sys.stdout.isatty()
+        text = io.StringIO()
+        yield Console(
+            file=text,
+            force_terminal=terminal,
+            width=Console().width if terminal else 140,
+            markup=False,
+            emoji=False,
+            highlight=False,
+        )
+        lines = (line.rstrip() + "\n" for line in text.getvalue().splitlines())
+        with self.stream() as stream:
+            stream.write("".join(lines).encode())
+
+    def table(self, table: Table) -> None:
+        if self.format == "table":
+            with self.console() as console:
+                print_table(console, table)
+        else:
+            with self.stream() as stream:
+                write_table(table, self.format, stream)
+
+
+def output_options(formats: Sequence[str]) -> Callable[[Command], Command]:
+    """Add `--format` and `-o`, passed on as `output`. The first format is the default."""
+
+    def decorate(command: Command) -> Command:
+        @click.option(
+            "--format",
+            "format_name",
+            type=click.Choice(formats),
+            help=f"[default: by the extension of -o, else {formats[0]}]",
+        )
+        @click.option(
+            "-o",
+            "--output",
+            "path",
+            type=click.Path(dir_okay=False, path_type=Path),
+            help="Write to this file instead of standard output.",
+        )
+        @functools.wraps(command)
+        def wrapper(format_name: str | None, path: Path | None, **others: Any) -> None:
+            command(output=_output(formats, format_name, path), **others)
+
+        return wrapper
+
+    return decorate
+
+
+def _output(formats: Sequence[str], format_name: str | None, path: Path | None) -> Output:
+    if path is None or str(path) == "-":
+        if format_name == "xlsx" and sys.stdout.isatty():
+            raise UsageError("--format xlsx needs a file: add -o FILE.xlsx.")
+        return Output(format_name or formats[0], None)
+    format_name = format_name or FORMAT_OF_EXTENSION.get(path.suffix.lower())
+    if format_name is None or format_name not in formats:
+        raise UsageError(
+            f"The name {path.name!r} gives no format that this command writes. "
+            f"Add --format with one of: {', '.join(formats)}."
+        )
+    if not path.absolute().parent.is_dir():
+        raise click.ClickException(f"{path} cannot be written: there is no folder {path.parent}.")
+    return Output(format_name, path)
+
+
+def print_table(console: "Console", table: Table) -> None:
+    from rich import box
+    from rich.table import Table as Drawn
+
+    drawn = Drawn(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for index, name in enumerate(table.columns):
+        numeric = any(type(row[index]) in (int, float) for row in table.rows[:100])
+        drawn.add_column(printable(name), justify="right" if numeric else "left", overflow="fold")
+    for row in table.rows:
+        drawn.add_row(*map(_shown, row))
+    console.print(drawn)
+
+
+def _shown(cell: Cell) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.3f}"
+    return "" if cell is None else printable(str(cell))

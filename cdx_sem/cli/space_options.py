@@ -1,0 +1,27 @@
+"""The options that say which store and graph a command uses."""
+
+import functools
+from typing import Any
+
+import click
+
+from cdx_sem.cli.output import Command
+
+store_option = click.option(
+    "--store",
+    metavar="DIR",
+    help="The store; also CDX_SEM_STORE. [default: your own, with the bundled graph]",
+)
+
+
+def space_options(command: Command) -> Command:
+    """Add the options, and pass what they name on as `space`. Put it last among decorators."""
+
+    @store_option
+    @functools.wraps(command)
+    def wrapper(store: str | None, **others: Any) -> None:
+        from cdx_sem.api.space import Space
+
+        command(space=Space(store), **others)
+
+    return wrapper

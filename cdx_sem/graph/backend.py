@@ -1,0 +1,69 @@
+"""Where a graph's triples are read from."""
+
+import csv
+import io
+from pathlib import Path
+from typing import Protocol
+
+import pyoxigraph as ox
+
+from cdx_sem.base.errors import StoreError
+from cdx_sem.graph.library import Bindings, library_query
+from cdx_sem.graph.source import Source
+from cdx_sem.graph.store import Store
+
+Rows = list[list[str]]
+
+
+class Backend(Protocol):
+    """One fixed state of the terminology, without any runs."""
+
+    @property
+    def key(self) -> str:
+        """Names the content: equal keys mean equal graphs."""
+
+    @property
+    def sources(self) -> tuple[Source, ...]: ...
+
+    @property
+    def cache(self) -> Path:
+        """The folder for indexes of this content."""
+
+    def rows(self, query: str, bindings: Bindings | None = None) -> Rows:
+        """All rows of a library SELECT query, in any order, and perhaps with repeats.
+
+        A cell is an IRI or a literal's text, or empty where its variable is unbound.
+        """
+
+
+class LocalBackend:
+    def __init__(self, store: Store) -> None:
+        manifest = store.manifest()
+        self.store = store
+        self.key = manifest.graph_key
+        self.sources = manifest.sources
+        self.cache = store.cache(self.key)
+
+    def rows(self, query: str, bindings: Bindings | None = None) -> Rows:
+        graphs: list[ox.NamedNode | ox.BlankNode | ox.DefaultGraph]
+        graphs = [ox.NamedNode(source.graph) for source in self.sources]
+
+        def run(db: ox.Store) -> Rows:
+            if self.store.manifest().graph_key != self.key:
+                raise StoreError(
+                    f"The graph in {self.store.root} was changed meanwhile. Run the command again."
+                )
+            return rows_of(db.query(library_query(query, bindings), default_graph=graphs))
+
+        return self.store.read(run)
+
+
+def rows_of(solutions: ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples) -> Rows:
+    """A SELECT's rows as text. Going through CSV keeps the loop out of Python."""
+    assert isinstance(solutions, ox.QuerySolutions)
+    written = solutions.serialize(format=ox.QueryResultsFormat.CSV)
+    assert written is not None
+    csv.field_size_limit(2**31 - 1)
+    reader = csv.reader(io.TextIOWrapper(io.BytesIO(written), encoding="utf-8", newline=""))
+    next(reader)
+    return [row or [""] for row in reader]

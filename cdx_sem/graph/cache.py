@@ -1,0 +1,60 @@
+"""Indexes on disk, as plain arrays. One that is missing or damaged is simply built again."""
+
+import zipfile
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cdx_sem.base.files import replacing
+from cdx_sem.graph.locking import locked
+
+Arrays = Mapping[str, NDArray[Any]]
+
+
+class Cache:
+    """Names carry a number (`names-1`), to be raised whenever that index's content changes."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def get(self, name: str, build: Callable[[], Arrays]) -> Arrays:
+        """The stored arrays; of several commands that miss them, only one builds them."""
+        arrays = self.load(name)
+        if arrays is None:
+            with self._building(name):
+                arrays = self.load(name)
+                if arrays is None:
+                    arrays = build()
+                    self.save(name, arrays)
+        return arrays
+
+    def load(self, name: str) -> Arrays | None:
+        # An .npz file is a zip archive, so reading checks every array against its CRC.
+        try:
+            with self._path(name).open("rb") as file, np.load(file, allow_pickle=False) as stored:
+                return {key: stored[key] for key in stored["_keys"].tolist()}
+        except (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile):
+            return None
+
+    def save(self, name: str, arrays: Arrays) -> None:
+        """On a full or read-only disk the index is only kept in memory."""
+        stored: dict[str, Any] = {**arrays, "_keys": np.array(list(arrays))}
+        with suppress(OSError):
+            self.folder.mkdir(parents=True, exist_ok=True)
+            with replacing(self._path(name)) as stream:
+                np.savez(stream, **stored)
+
+    def _path(self, name: str) -> Path:
+        return self.folder / f"{name}.npz"
+
+    @contextmanager
+    def _building(self, name: str) -> Iterator[None]:
+        with ExitStack() as stack:
+            with suppress(OSError):
+                self.folder.mkdir(parents=True, exist_ok=True)
+                stack.enter_context(locked(self.folder / f"{name}.lock"))
+            yield

@@ -1,0 +1,59 @@
+"""The store's manifest: its format version, its current database, and its sources."""
+
+import hashlib
+import json
+import re
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from cdx_sem.base.errors import StoreError
+from cdx_sem.base.files import replacing
+from cdx_sem.graph.source import Source
+from cdx_sem.version import __version__
+
+FORMAT_VERSION = 1
+FILE_NAME = "manifest.json"
+DATABASE_NAME = re.compile(r"db-[0-9a-f]{12}")
+
+
+@dataclass(frozen=True)
+class Manifest:
+    database: str
+    """The folder of the Oxigraph database, inside the store."""
+    sources: tuple[Source, ...]
+
+    @property
+    def graph_key(self) -> str:
+        """Names the graph's content. Saving or deleting a run does not change it."""
+        content = sorted((source.name, source.digest) for source in self.sources)
+        return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:20]
+
+
+def read_manifest(root: Path) -> Manifest:
+    path = root / FILE_NAME
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["format_version"] > FORMAT_VERSION:
+            raise StoreError(
+                f"{root} is a store of format version {stored['format_version']}, written by "
+                f"cdx-sem {stored.get('written_by', '(unknown)')}. This is cdx-sem {__version__}, "
+                f"which reads up to version {FORMAT_VERSION}: upgrade it."
+            )
+        if not DATABASE_NAME.fullmatch(stored["database"]):
+            raise ValueError("it names no database")
+        return Manifest(stored["database"], tuple(Source(**each) for each in stored["sources"]))
+    except (FileNotFoundError, NotADirectoryError):
+        raise StoreError(
+            f"There is no store at {root}. Check the path, or make one with: "
+            f"cdx-sem kg load --bundled --store {root}"
+        ) from None
+    except OSError as error:
+        raise StoreError(f"{path} cannot be read: {error.strerror}.") from None
+    except (ValueError, KeyError, TypeError) as error:
+        raise StoreError(f"{path} is damaged ({error}). Restore it from a backup.") from None
+
+
+def write_manifest(root: Path, manifest: Manifest) -> None:
+    stored = {"format_version": FORMAT_VERSION, "written_by": __version__, **asdict(manifest)}
+    with replacing(root / FILE_NAME) as stream:
+        stream.write(json.dumps(stored, indent=2).encode() + b"\n")

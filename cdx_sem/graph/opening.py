@@ -1,0 +1,36 @@
+"""Finding the store that a command means."""
+
+import os
+from pathlib import Path
+
+from cdx_sem.graph.store import Store
+
+
+def named_store(path: str | os.PathLike[str] | None) -> Store | None:
+    """The store given by `path` or by CDX_SEM_STORE, whether or not it exists yet."""
+    given = os.environ.get("CDX_SEM_STORE") or None if path is None else path
+    return None if given is None else Store(Path(given).expanduser().absolute())
+
+
+def open_store(path: str | os.PathLike[str] | None) -> Store:
+    """The named store, which must exist; else the user's own, filled on first use."""
+    store = named_store(path) or _filled(default_store())
+    store.manifest()
+    return store
+
+
+def default_store() -> Store:
+    from platformdirs import user_data_path
+
+    return Store(user_data_path("cdx-sem", appauthor=False) / "store")
+
+
+def _filled(store: Store) -> Store:
+    if not store.exists():
+        from cdx_sem.graph.loading import rebuild
+        from cdx_sem.graph.sources.bundled import unpack_bundled
+
+        with store.sole_writer():
+            if not store.exists():  # Another command may have filled it while we waited.
+                rebuild(store, add=unpack_bundled(store.scratch()))
+    return store

@@ -1,0 +1,38 @@
+"""A source is one terminology, or one set of mappings, kept in a named graph of its own."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import quote
+
+SOURCE_GRAPHS = "https://w3id.org/cdx-sem/source/"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Source:
+    """`name` says what the source is, and stays the same from one release to the next."""
+
+    name: str
+    format: str
+    title: str = ""
+    version: str = ""
+    licence: str = ""
+    citation: str = ""
+    derived: bool = False
+    digest: str = ""
+    """SHA-256 of the translated triples; set when the source is loaded."""
+    triples: int = 0
+
+    @property
+    def graph(self) -> str:
+        return SOURCE_GRAPHS + quote(self.name, safe="")
+
+
+@dataclass(frozen=True)
+class Translation:
+    """A source rewritten in the HACID shape, as a valid N-Triples file without blank nodes."""
+
+    source: Source
+    path: Path
+    skipped: Mapping[str, int] = field(default_factory=dict)
+    """How many things were left out, by reason."""

@@ -1,0 +1,1 @@
+"""One reader for each format of terminology. Each writes a `Translation`."""

@@ -1,0 +1,153 @@
+"""The on-disk store: an Oxigraph database, its manifest, and the locks around them.
+
+    manifest.json   names the current database and its sources
+    db-<random>/    the database: one named graph for each source and for each run
+    cache/          indexes, all of which can be rebuilt
+    work-<random>/  scratch space of a load in progress
+
+pyoxigraph has no `close()`: a database stays open while anything refers to it. So it is only ever
+lent to a function, which must not keep it, nor return a lazy query result.
+"""
+
+import secrets
+import shutil
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+import pyoxigraph as ox
+
+from cdx_sem.base.errors import StoreError
+from cdx_sem.graph.locking import locked
+from cdx_sem.graph.manifest import (
+    DATABASE_NAME,
+    FILE_NAME,
+    Manifest,
+    read_manifest,
+    write_manifest,
+)
+
+T = TypeVar("T")
+
+_WRITER_LOCK = "writer.lock"
+_DATABASE_LOCK = "database.lock"
+_GATE_LOCK = "gate.lock"
+
+
+class Store:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    def exists(self) -> bool:
+        return (self.root / FILE_NAME).is_file()
+
+    def manifest(self) -> Manifest:
+        return read_manifest(self.root)
+
+    def read(self, use: Callable[[ox.Store], T]) -> T:
+        """Lend the database for reading. Any number of readers may do so at once."""
+        self.manifest()
+        with self._failures("read"), self._database_lock(shared=True):
+            return lend(self._database(), use, read_only=True)
+
+    def write(self, use: Callable[[ox.Store], T]) -> T:
+        """Lend the database for one atomic change, once no one else is using it."""
+        self.manifest()
+        with self.sole_writer(), self._database_lock(shared=False):
+            return lend(self._database(), use, read_only=False)
+
+    @contextmanager
+    def sole_writer(self) -> Iterator[None]:
+        """Keep other writers out, while readers go on. Creates the store's folder if need be."""
+        with self._failures("written"):
+            self._claim_folder()
+            with locked(self.root / _WRITER_LOCK):
+                try:
+                    self._remove_leftovers()
+                    yield
+                finally:
+                    self._remove_leftovers()
+
+    def new_database(self) -> Path:
+        """Where the sole writer may build the next database. Unless switched to, it is removed."""
+        return self.root / f"db-{secrets.token_hex(6)}"
+
+    def scratch(self) -> Path:
+        """An empty folder that lasts while the sole writer does."""
+        folder = self.root / f"work-{secrets.token_hex(6)}"
+        folder.mkdir()
+        return folder
+
+    def switch(self, manifest: Manifest) -> None:
+        """As the sole writer, make another database the current one."""
+        with self._database_lock(shared=False):
+            write_manifest(self.root, manifest)
+        for folder in self.root.glob("cache/graph-*"):
+            if folder != self.cache(manifest.graph_key):
+                shutil.rmtree(folder, ignore_errors=True)
+
+    def cache(self, graph_key: str) -> Path:
+        return self.root / "cache" / f"graph-{graph_key}"
+
+    def _database(self) -> Path:
+        path = self.root / self.manifest().database
+        if not path.is_dir():  # Oxigraph would start an empty database there.
+            raise StoreError(f"The store at {self.root} has lost its database, {path.name}.")
+        return path
+
+    @contextmanager
+    def _database_lock(self, *, shared: bool) -> Iterator[None]:
+        # A waiting writer holds the gate, so that a stream of readers cannot starve it.
+        gate, database = self.root / _GATE_LOCK, self.root / _DATABASE_LOCK
+        if shared:
+            with locked(gate, shared=True):
+                pass
+            with locked(database, shared=True):
+                yield
+        else:
+            with locked(gate), locked(database):
+                yield
+
+    def _claim_folder(self) -> None:
+        """A store removes what it finds left over, so it never moves in beside other files."""
+        self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        names = {path.name for path in self.root.iterdir()}
+        visible = {name for name in names if not name.startswith(".") and name != "lost+found"}
+        if visible and not names & {_WRITER_LOCK, FILE_NAME}:
+            raise StoreError(f"{self.root} holds other files. Give a new or empty folder as store.")
+
+    def _remove_leftovers(self) -> None:
+        current = self.manifest().database if self.exists() else None
+        for path in self.root.iterdir():
+            ours = DATABASE_NAME.fullmatch(path.name.replace("work-", "db-", 1))
+            if ours and path.name != current:
+                shutil.rmtree(path, ignore_errors=True)
+        # RocksDB keeps its log of every opening.
+        for log in self.root.glob("db-*/LOG.old.*"):
+            log.unlink(missing_ok=True)
+
+    @contextmanager
+    def _failures(self, verb: str) -> Iterator[None]:
+        try:
+            yield
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise StoreError(f"The store at {self.root} cannot be {verb}: {error}") from None
+
+
+def lend(path: Path, use: Callable[[ox.Store], T], *, read_only: bool) -> T:
+    """Open the database at `path` for `use`, and see that it is closed afterwards."""
+    try:
+        return use(ox.Store.read_only(str(path)) if read_only else ox.Store(path))
+    except BaseException as error:
+        # The frames of a traceback would keep the database open after its lock is released.
+        cause: BaseException | None = error
+        while cause is not None:
+            traceback.clear_frames(cause.__traceback__)
+            cause = cause.__context__
+        if isinstance(error, RuntimeError) and "orruption" in str(error):
+            raise StoreError(f"The database at {path} is damaged: {error}") from None
+        raise

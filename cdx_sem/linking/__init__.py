@@ -1,0 +1,1 @@
+"""From the words that respondents typed to concepts of the graph."""

@@ -1,0 +1,85 @@
+"""What respondents said, what the right answers are, and what is known about the respondents."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+_DIGITS = re.compile(r"[0-9]+")
+
+
+class Place(NamedTuple):
+    """Where something was read. Rows are numbered as an editor or a spreadsheet shows them."""
+
+    source: str
+    row: int
+
+    def __str__(self) -> str:
+        return f"{self.source}, row {self.row}"
+
+
+class Entry(NamedTuple):
+    """One diagnosis in a respondent's list. It has a text, a concept, or both."""
+
+    rank: int
+    text: str
+    concept: str
+    """The IRI of the concept that the input gave, or empty."""
+    place: Place
+    link_method: str = ""
+    """As read from a `link` file, or empty."""
+
+
+@dataclass(frozen=True, slots=True)
+class Differential:
+    """One respondent's ranked list for one case."""
+
+    case_id: str
+    respondent_id: str
+    entries: tuple[Entry, ...]
+    """At least one, sorted by rank, then text, then concept."""
+    role: str = ""
+    confidence: float | None = None
+    """The stated probability of the first diagnosis, from 0 to 1."""
+    response_time: float | None = None
+    """In seconds."""
+
+
+@dataclass(frozen=True)
+class Responses:
+    differentials: tuple[Differential, ...]
+    """Sorted by case, then respondent, in `natural_order`: row order decides nothing."""
+
+
+class Answer(NamedTuple):
+    """An accepted answer to a case. It has a text, a concept IRI, or both."""
+
+    text: str
+    concept: str
+    place: Place
+
+
+@dataclass(frozen=True)
+class Gold:
+    answers: Mapping[str, tuple[Answer, ...]]
+    """By case."""
+    columns: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """Every column of the file, by its header as written: each case's first value in it."""
+
+
+@dataclass(frozen=True)
+class Respondent:
+    """A row of the respondents table: a role, and history from earlier cases."""
+
+    role: str = ""
+    track_record: float | None = None
+    track_record_cases: int | None = None
+    decision_similarity: float | None = None
+    decision_similarity_cases: int | None = None
+    counted: frozenset[str] = frozenset()
+    """Fingerprints of the differentials that the history was computed from."""
+
+
+def natural_order(identifier: str) -> tuple[str, str]:
+    """A sort key that puts case 2 before case 10, and `c2` before `c10`."""
+    return _DIGITS.sub(lambda digits: digits[0].zfill(20), identifier), identifier

@@ -1,0 +1,70 @@
+"""What every similarity provides, and how several are combined over the cases of a crowd."""
+
+from collections.abc import Mapping, Sequence
+from importlib import import_module
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cdx_sem.base.method import Method
+from cdx_sem.graph.graph import Graph
+
+Positions = NDArray[np.int32]
+Floats = NDArray[np.float64]
+
+
+class Measure(Protocol):
+    """Takes pairs of concepts as two arrays of positions; -1 is something outside the graph."""
+
+    @property
+    def symmetric(self) -> bool: ...
+
+    @property
+    def parameters(self) -> Mapping[str, float | str]:
+        """Whatever, beyond the graph, decides the values. It is recorded in every run."""
+
+    def distances(self, a: Positions, b: Positions) -> Floats:
+        """NaN where there is none."""
+
+    def similarities(self, a: Positions, b: Positions) -> Floats:
+        """From 0 to 1: how much a vote for `a` supports `b`."""
+
+
+def measures(graph: Graph, method: Method) -> dict[str, Measure]:
+    """The method's measures by name; none for `--similarity none`."""
+    return {
+        name: import_module(f"cdx_sem.similarity.{name}").build(graph, method)
+        for name in method.similarity
+        if name != "none"
+    }
+
+
+def mean_matrices(chosen: Sequence[Measure], cases: Sequence[Positions]) -> list[Floats]:
+    """For each case, the mean similarity of every pair of its concepts, with a diagonal of 1."""
+    each = [matrices(measure, cases) for measure in chosen]
+    return [sum(rest, first) / len(chosen) for first, *rest in zip(*each, strict=True)]
+
+
+def matrices(measure: Measure, cases: Sequence[Positions]) -> list[Floats]:
+    """Each case's similarity matrix. A pair that recurs across cases is computed once."""
+    keys = [_pair_keys(positions, measure.symmetric) for positions in cases]
+    distinct, inverse = np.unique(np.concatenate(keys), return_inverse=True)
+    a, b = ((part - 1).astype(np.int32) for part in (distinct >> 32, distinct & 0xFFFFFFFF))
+    values = measure.similarities(a, b)[inverse]
+    result, start = [], 0
+    for positions in cases:
+        size = len(positions)
+        matrix = values[start : start + size * size].reshape(size, size)
+        np.fill_diagonal(matrix, 1.0)
+        result.append(matrix)
+        start += size * size
+    return result
+
+
+def _pair_keys(positions: Positions, symmetric: bool) -> NDArray[np.int64]:
+    shifted = positions.astype(np.int64) + 1
+    a, b = shifted[:, None], shifted[None, :]
+    if symmetric:
+        a, b = np.minimum(a, b), np.maximum(a, b)
+    return (a << 32 | b).ravel()
