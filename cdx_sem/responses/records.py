@@ -1,11 +1,14 @@
 """What respondents said, what the right answers are, and what is known about the respondents."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 _DIGITS = re.compile(r"[0-9]+")
+_PLAIN_COLUMNS = (
+    "case_id", "respondent_id", "rank", "diagnosis", "role", "confidence", "response_time",
+)  # fmt: skip
 
 
 class Place(NamedTuple):
@@ -45,10 +48,41 @@ class Differential:
     """In seconds."""
 
 
+InputRow = tuple[Differential, Entry, tuple[str, ...]]
+"""An entry, its differential, and the cells of the row that it was read from."""
+
+
+class Origin(Protocol):
+    """The tables that responses were read from."""
+
+    def columns(self) -> tuple[str, ...]: ...
+
+    def rows(self) -> Iterator[InputRow]: ...
+
+
 @dataclass(frozen=True)
 class Responses:
     differentials: tuple[Differential, ...]
     """Sorted by case, then respondent, in `natural_order`: row order decides nothing."""
+    origin: Origin | None = field(default=None, compare=False, repr=False)
+
+    def input_columns(self) -> tuple[str, ...]:
+        """The input's headers, without the five that `link` adds, and with any that it needs."""
+        return self.origin.columns() if self.origin else _PLAIN_COLUMNS
+
+    def input_rows(self) -> Iterator[InputRow]:
+        """Each entry in input order, with its cells under `input_columns`.
+
+        With the columns of `link` added, these rows read as the same differentials.
+        """
+        if self.origin:
+            yield from self.origin.rows()
+            return
+        for one in self.differentials:
+            numbers = ["" if n is None else repr(n) for n in (one.confidence, one.response_time)]
+            for entry in one.entries:
+                listed = (one.case_id, one.respondent_id, str(entry.rank), entry.text)
+                yield one, entry, (*listed, one.role, *numbers)
 
 
 class Answer(NamedTuple):

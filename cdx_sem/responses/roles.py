@@ -1,0 +1,33 @@
+"""Seniority: which roles count as physicians, and which as students."""
+
+import re
+from functools import lru_cache
+
+_STUDENT = re.compile(r"\b(?:med)?students?\b|^ms ?[1-6]$")
+_PHYSICIAN = re.compile(r"\b(?:physician|attending|resident|fellow|intern)s?\b|^pgy ?[0-9]+$")
+# A physician assistant or a pharmacy resident is no physician.
+_OTHER_PROFESSION = re.compile(r"\b(?:assistant|associate|nurs|pharm|dent|non\b|research)")
+
+
+def has_role(role: str, wanted: str) -> bool:
+    """Whether `role` is `wanted` itself or in that group, whatever the case and spacing."""
+    name = _plain(wanted)
+    return name in (_plain(role), role_group(role)) or (
+        name in ("physicians", "students") and role_group(role) == name[:-1]
+    )
+
+
+@lru_cache(maxsize=1024)
+def role_group(role: str) -> str:
+    """`physician`, `student`, or else the role's own name in lower case."""
+    name = _plain(role)
+    if _STUDENT.search(name):
+        return "student"
+    if _PHYSICIAN.search(name) and not _OTHER_PROFESSION.search(name):
+        return "physician"
+    return name
+
+
+@lru_cache(maxsize=1024)
+def _plain(role: str) -> str:
+    return " ".join(re.split(r"[\s_-]+", role.casefold())).strip()
