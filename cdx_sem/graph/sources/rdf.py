@@ -1,0 +1,56 @@
+"""Parsing RDF in any syntax into canonical N-Triples."""
+
+import io
+import re
+import secrets
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, Any
+
+import pyoxigraph as ox
+
+from cdx_sem.graph.sources.files import File
+
+# A relative IRI must not depend on where the file happens to lie.
+_BASE = "https://w3id.org/cdx-sem/relative/"
+_POSITION = re.compile(r"Parser error (?:at|between) line [^:]*: ")
+
+
+def to_ntriples(file: File, syntax: ox.RdfFormat, scratch: Path) -> Path:
+    """All graphs of the file become one. Blank nodes get labels that no other file has."""
+    path = scratch / f"{secrets.token_hex(8)}.nt"
+    try:
+        with file.path.open("rb") as stream, path.open("wb") as written:
+            triples = (quad.triple for quad in _parse(stream, syntax))
+            ox.serialize(triples, written, ox.RdfFormat.N_TRIPLES)
+    except (SyntaxError, MemoryError) as error:
+        problem = _POSITION.sub("", str(getattr(error, "msg", error)))[:300].rstrip(".")
+        line = getattr(error, "lineno", None) or _failing_line(file, syntax)
+        raise file.error(line, f"the RDF is malformed or cut short ({problem}).") from None
+    return path
+
+
+def _parse(stream: IO[bytes], syntax: ox.RdfFormat) -> Iterator[ox.Quad]:
+    if stream.read(3) != b"\xef\xbb\xbf":
+        stream.seek(0)
+    return ox.parse(stream, syntax, base_iri=_BASE, rename_blank_nodes=True)
+
+
+class _LineByLine(io.BufferedReader):
+    lines = 0
+
+    def read(self, size: Any = -1) -> bytes:
+        text = self.readline(size)
+        self.lines += text.endswith(b"\n")
+        return text
+
+
+def _failing_line(file: File, syntax: ox.RdfFormat) -> int:
+    """The RDF/XML parser gives no position, so it is fed single lines until it fails again."""
+    with _LineByLine(io.FileIO(file.path)) as stream:
+        try:
+            for _ in ox.parse(stream, syntax, base_iri=_BASE):
+                pass
+        except (SyntaxError, MemoryError):
+            pass
+        return max(stream.lines, 1)
