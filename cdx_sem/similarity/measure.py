@@ -1,4 +1,4 @@
-"""What every similarity provides, and how several are combined over the cases of a crowd."""
+"""What every similarity provides, and its matrices for the cases of a crowd."""
 
 from collections.abc import Mapping, Sequence
 from importlib import import_module
@@ -38,12 +38,6 @@ def measures(graph: Graph, method: Method) -> dict[str, Measure]:
         for name in method.similarity
         if name != "none"
     }
-
-
-def mean_matrices(chosen: Sequence[Measure], cases: Sequence[Positions]) -> list[Floats]:
-    """For each case, the mean similarity of every pair of its concepts, with a diagonal of 1."""
-    each = [matrices(measure, cases) for measure in chosen]
-    return [sum(rest, first) / len(chosen) for first, *rest in zip(*each, strict=True)]
 
 
 def matrices(measure: Measure, cases: Sequence[Positions]) -> list[Floats]:
