@@ -1,0 +1,130 @@
+"""The `aggregate` verb."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import pyoxigraph as ox
+
+from cdx_sem.api.inputs import Columns, GoldInput, ResponsesInput, read_inputs
+from cdx_sem.api.space import Space
+from cdx_sem.base.errors import UsageError
+from cdx_sem.base.method import Method
+from cdx_sem.base.notices import collecting
+from cdx_sem.base.vocabulary import DEFAULT_BASE_IRI
+from cdx_sem.graph.syntaxes import as_rdflib
+from cdx_sem.pooling.collective import check_selection, collectives
+from cdx_sem.pooling.crowd import Crowd
+from cdx_sem.pooling.scorer import RuleScorer
+from cdx_sem.responses.reading import Input
+from cdx_sem.results.archive import save_run
+from cdx_sem.results.export import exported
+from cdx_sem.results.run import Run
+from cdx_sem.results.statements import run_triples
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import rdflib
+
+
+class Aggregation:
+    """The collective diagnoses of some responses."""
+
+    def __init__(self, run: Run, warnings: Sequence[str]) -> None:
+        self._run = run
+        self.warnings = tuple(warnings)
+
+    @cached_property
+    def table(self) -> "pd.DataFrame":
+        """case_id, rank, concept, label, score, votes; with a model also probability, in_set."""
+        return self._run.table().frame()
+
+    @property
+    def run_id(self) -> str:
+        """The same for the same responses, method, graph and version, saved or not."""
+        return self._run.id
+
+    @property
+    def run_iri(self) -> str:
+        """The name of the run's graph."""
+        return self._run.iri
+
+    def to_rdf(self, *, collective_only: bool = False) -> "rdflib.Graph":
+        """The run; `collective_only` leaves out the respondents and what they typed."""
+        return as_rdflib(run_quads(self._run, collective_only=collective_only))
+
+
+def aggregate(
+    space: Space,
+    responses: ResponsesInput,
+    method: Method | None = None,
+    *,
+    gold: "GoldInput | None" = None,
+    respondents: "Input | None" = None,
+    synonyms: "Input | None" = None,
+    column: Columns = None,
+    save: bool = False,
+    base_iri: str = DEFAULT_BASE_IRI,
+) -> Aggregation:
+    """Rank a collective diagnosis for each case, and save the run if asked.
+
+    `responses` is a path, a DataFrame, a list of records, or several paths. `gold` serves only
+    for track records, which never count the case being ranked.
+    """
+    with collecting() as warnings:
+        run = make_run(
+            space,
+            responses,
+            method or Method(),
+            gold=gold,
+            respondents=respondents,
+            synonyms=synonyms,
+            column=column,
+            base_iri=base_iri,
+        )
+        if save:
+            save_run(space.store, run)
+    return Aggregation(run, warnings)
+
+
+def make_run(
+    space: Space,
+    responses: ResponsesInput,
+    method: Method,
+    *,
+    gold: "GoldInput | None" = None,
+    respondents: "Input | None" = None,
+    synonyms: "Input | None" = None,
+    column: Columns = None,
+    base_iri: str = DEFAULT_BASE_IRI,
+) -> Run:
+    """The run behind `aggregate`, with the detail that the terminal and the pages show."""
+    check_selection(method)
+    base_iri = _checked_base(base_iri)
+    inputs = read_inputs(
+        space,
+        responses,
+        method,
+        gold=gold,
+        respondents=respondents,
+        synonyms=synonyms,
+        column=column,
+    )
+    crowd = Crowd(space.graph(), inputs, method)
+    scorer = RuleScorer(crowd, method)
+    return Run(crowd.graph, method, scorer.parameters, collectives(crowd, scorer, method), base_iri)
+
+
+def run_quads(run: Run, *, collective_only: bool = False) -> list[ox.Quad]:
+    return exported(run.iri, run_triples(run), collective_only=collective_only)
+
+
+def _checked_base(base_iri: str) -> str:
+    base_iri = base_iri if base_iri.endswith(("/", "#", ":")) else base_iri + "/"
+    try:
+        ox.NamedNode(base_iri + "run/0")
+    except ValueError as error:
+        raise UsageError(
+            f"--base-iri must be an absolute IRI such as https://example.org/data/ ({error})."
+        ) from None
+    return base_iri

@@ -1,0 +1,100 @@
+"""The `runs` verbs. A run is named by its id, the start of its id, its IRI, or `latest`."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import pyoxigraph as ox
+
+from cdx_sem.api.space import Space
+from cdx_sem.base.method import Method, parameters
+from cdx_sem.graph.syntaxes import as_rdflib
+from cdx_sem.results import archive
+from cdx_sem.results.export import exported
+from cdx_sem.results.tables import Table
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import rdflib
+
+_ALWAYS_SHOWN = ("rank_score", "similarity")
+
+
+class StoredRun:
+    """A saved run, read from the store as it is asked for."""
+
+    def __init__(self, space: Space, saved: archive.SavedRun) -> None:
+        self._space = space
+        self._saved = saved
+        self.run_id = saved.id
+        self.run_iri = saved.iri
+
+    @cached_property
+    def table(self) -> "pd.DataFrame":
+        """The table that `aggregate` gave."""
+        return archive.saved_table(self._space.store, self._saved).frame()
+
+    def to_rdf(self, *, collective_only: bool = False) -> "rdflib.Graph":
+        """The run; `collective_only` leaves out the respondents and what they typed."""
+        return as_rdflib(saved_quads(self._space, self._saved, collective_only=collective_only))
+
+
+def list_runs(space: Space) -> "pd.DataFrame":
+    """run, time, cases, respondents, method, graph, iri; oldest first."""
+    return runs_table(space).frame()
+
+
+def show(space: Space, run: str = "latest") -> StoredRun:
+    """A saved run, with `.table` and `.to_rdf()`."""
+    return StoredRun(space, archive.find_run(space.store, run))
+
+
+def export(space: Space, run: str = "latest", *, collective_only: bool = False) -> "rdflib.Graph":
+    """A saved run as RDF."""
+    return show(space, run).to_rdf(collective_only=collective_only)
+
+
+def delete(space: Space, *runs: str) -> list[str]:
+    """Erase runs from the store, and give their ids. If one is unknown, none is deleted."""
+    found = list(dict.fromkeys(archive.find_run(space.store, run) for run in runs))
+    if found:
+        archive.delete_runs(space.store, found)
+    return [run.id for run in found]
+
+
+def runs_table(space: Space) -> Table:
+    runs = archive.saved_runs(space.store)
+    rows = [
+        (
+            run.id,
+            f"{run.time:%Y-%m-%dT%H:%M:%SZ}",
+            run.cases,
+            run.respondents,
+            describe_method(settings),
+            describe_graph(settings),
+            run.iri,
+        )
+        for run, settings in zip(runs, archive.settings_of(space.store, runs), strict=True)
+    ]
+    return Table(("run", "time", "cases", "respondents", "method", "graph", "iri"), rows)
+
+
+def saved_quads(space: Space, run: archive.SavedRun, *, collective_only: bool) -> list[ox.Quad]:
+    triples = archive.saved_triples(space.store, run)
+    return exported(run.iri, triples, collective_only=collective_only)
+
+
+def describe_method(settings: archive.Settings) -> str:
+    """The main options, and any others that differ from today's defaults."""
+    if "model.id" in settings.parameters:
+        return f"model {settings.parameters['model.id'][0]}"
+    described = []
+    for name, default in parameters(Method()).items():
+        values = settings.parameters.get(name, [])
+        usual = list(default) if isinstance(default, tuple) else [str(default).lower()]
+        if values and (values != usual or name in _ALWAYS_SHOWN):
+            described.append(f"{name.replace('_', '-')} {' + '.join(values)}")
+    return ", ".join(described)
+
+
+def describe_graph(settings: archive.Settings) -> str:
+    return ", ".join(f"{name} {version}".strip() for name, version in settings.sources.items())

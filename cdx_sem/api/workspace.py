@@ -1,0 +1,48 @@
+"""The object that `cdx_sem.open` gives: the verbs, bound to one store."""
+
+import functools
+import os
+from collections.abc import Callable
+from typing import Concatenate, ParamSpec, TypeVar
+
+from cdx_sem.api import aggregate, runs
+from cdx_sem.api.space import Space
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+class _Bound:
+    def __init__(self, space: Space) -> None:
+        self._space = space
+
+
+def _verb(function: Callable[Concatenate[Space, P], R]) -> Callable[Concatenate[_Bound, P], R]:
+    @functools.wraps(function)
+    def method(self: _Bound, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        return function(self._space, *args, **kwargs)
+
+    return method
+
+
+class Runs(_Bound):
+    """Saved runs."""
+
+    list = _verb(runs.list_runs)
+    show = _verb(runs.show)
+    export = _verb(runs.export)
+    delete = _verb(runs.delete)
+
+
+class Workspace(_Bound):
+    """A store and its graph. It holds nothing open, and may be shared between threads."""
+
+    def __init__(self, space: Space) -> None:
+        super().__init__(space)
+        self.runs = Runs(space)
+
+    aggregate = _verb(aggregate.aggregate)
+
+
+def open_workspace(store: str | os.PathLike[str] | None) -> Workspace:
+    return Workspace(Space(store))

@@ -1,0 +1,73 @@
+"""Collective diagnoses for the terminal."""
+
+from typing import TYPE_CHECKING
+
+from rich import box
+from rich.table import Table
+from rich.text import Text
+
+from cdx_sem.base.notices import count
+from cdx_sem.base.vocabulary import concept_id
+from cdx_sem.cli.feedback import printable
+from cdx_sem.pooling.collective import Collective, Ranked, Support
+from cdx_sem.results.run import NONE_OF_THESE
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+_RANKS_SHOWN = 10
+_VOTERS_SHOWN = 6
+
+
+def print_collective(console: "Console", collective: Collective) -> None:
+    entries = collective.entries
+    if collective.top is None:
+        entries = [entry for entry in entries if entry.rank <= _RANKS_SHOWN]
+    in_set = collective.tally.in_set
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
+    table.add_column("Rank", justify="right", no_wrap=True)
+    table.add_column("Diagnosis", overflow="fold")
+    table.add_column("Score" if in_set is None else "Probability", justify="right", no_wrap=True)
+    table.add_column("Votes", justify="right", no_wrap=True)
+    table.add_column("Named by (rank)", overflow="fold")
+    table.add_column("Added by neighbours", overflow="fold")
+    for entry in entries:
+        support = collective.support(entry)
+        score = _score(entry.score, None if in_set is None else bool(in_set[0, entry.slot]))
+        cells = (score, str(entry.votes), _voters(support), _neighbours(support))
+        table.add_row(str(entry.rank), _diagnosis(entry), *cells)
+    if in_set is not None:
+        table.add_row("", NONE_OF_THESE, _score(collective.none_of_these, bool(in_set[0, -1])))
+    respondents = count(int(collective.group.sum()), "respondent")
+    console.print(f"Case {printable(collective.case.id)}: {respondents}", style="bold")
+    console.print(table)
+    if in_set is not None:
+        console.print("* in the conformal set", style="dim")
+    if hidden := len(collective.entries) - len(entries):
+        console.print(f"{hidden:,} more; see them with --top or --format csv.", style="dim")
+    console.print()
+
+
+def _diagnosis(entry: Ranked) -> Text:
+    concept = concept_id(entry.target.iri) or "(not linked)"
+    label = printable(entry.label)
+    return Text(label) if label == concept else Text.assemble(label, " ", (concept, "dim"))
+
+
+def _score(score: float, in_set: bool | None) -> str:
+    return f"{score:.3f}" + {None: "", True: " *", False: "  "}[in_set]
+
+
+def _voters(support: Support) -> str:
+    shown = [f"{printable(name)} ({rank})" for name, rank in support.voters[:_VOTERS_SHOWN]]
+    more = len(support.voters) - len(shown)
+    return ", ".join(shown) + (f" and {more:,} more" if more else "")
+
+
+def _neighbours(support: Support) -> str:
+    added = sum(amount for _, amount in support.neighbours)
+    if added < 0.0005:
+        return ""
+    largest, amount = support.neighbours[0]
+    share = f"{amount:.3f} of it " if len(support.neighbours) > 1 else ""
+    return f"+{added:.3f}, {share}from {printable(largest.label)}"

@@ -1,0 +1,29 @@
+from typing import TYPE_CHECKING
+
+import click
+
+from cdx_sem.base.formats import RDF_FORMATS
+from cdx_sem.cli.output import Output, output_options
+from cdx_sem.cli.space_options import space_options
+
+if TYPE_CHECKING:
+    from cdx_sem.api.space import Space
+
+
+@click.command("export")
+@click.argument("run", default="latest")
+@click.option("--collective-only", is_flag=True, help="Leave out people and what they typed.")
+@output_options(RDF_FORMATS)
+@space_options
+def command(space: "Space", run: str, collective_only: bool, output: Output) -> None:
+    """Write a run as RDF, with its concepts' labels.
+
+    RUN is an id, the start of one, or latest (the default).
+    """
+    from cdx_sem.api.runs import saved_quads
+    from cdx_sem.graph.syntaxes import write_rdf
+    from cdx_sem.results.archive import find_run
+
+    quads = saved_quads(space, find_run(space.store, run), collective_only=collective_only)
+    with output.stream() as stream:
+        write_rdf(quads, output.format, stream)

@@ -1,0 +1,169 @@
+"""A case's collective diagnosis, with everything needed to say how it came about."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from cdx_sem.aggregation.arrays import Flags, Floats
+from cdx_sem.aggregation.ranking import shared_ranks
+from cdx_sem.aggregation.selection import SELECTIONS, best_first, generator, membership
+from cdx_sem.base.errors import UsageError
+from cdx_sem.base.method import Method
+from cdx_sem.base.notices import count, progress, warn
+from cdx_sem.base.vocabulary import concept_id
+from cdx_sem.linking.candidate import Candidate, Target
+from cdx_sem.pooling.case import Case
+from cdx_sem.pooling.crowd import Crowd
+from cdx_sem.pooling.scorer import Scorer, Tally
+from cdx_sem.responses.records import Differential
+
+
+class Ranked(NamedTuple):
+    """One entry of a collective."""
+
+    rank: int
+    target: Target
+    label: str
+    """The concept's name; for something outside the graph, the commonest text typed for it."""
+    score: float
+    votes: int
+    slot: int
+
+
+class Member(NamedTuple):
+    """A respondent's part in a case."""
+
+    differential: Differential
+    links: tuple[Candidate, ...]
+    """One for each entry."""
+    selected: bool
+    weight: float
+    signals: Mapping[str, float]
+
+
+class Support(NamedTuple):
+    """Where an entry's score came from. `own` and the neighbours' amounts sum to it."""
+
+    voters: list[tuple[str, int]]
+    """Respondent and rank, best rank first."""
+    own: float
+    neighbours: list[tuple[Ranked, float]]
+    """Largest first."""
+
+
+@dataclass(frozen=True)
+class Collective:
+    case: Case
+    group: Flags
+    tally: Tally
+    signals: Mapping[str, Floats]
+    ranking: tuple[Ranked, ...]
+    """Everything that the group nominated."""
+    top: int | None
+    scorer: Scorer
+
+    @property
+    def entries(self) -> list[Ranked]:
+        """The ranking as far as `top`. A tie is never cut."""
+        return [each for each in self.ranking if self.top is None or each.rank <= self.top]
+
+    @property
+    def none_of_these(self) -> float:
+        """From a fitted model: the probability that nobody named the right answer."""
+        return max(0.0, 1 - float(self.tally.scores.sum()))
+
+    def members(self) -> list[Member]:
+        slate = self.case.slate
+        chosen = zip(slate.options, self.tally.ballots.options[0].tolist(), strict=True)
+        links = iter([options[choice] for options, choice in chosen])
+        return [
+            Member(
+                differential,
+                tuple(next(links) for _ in differential.entries),
+                bool(self.group[0, member]),
+                float(self.tally.weights[0, member]),
+                {n: float(v[member]) for n, v in self.signals.items() if not np.isnan(v[member])},
+            )
+            for member, differential in enumerate(slate.differentials)
+        ]
+
+    def support(self, entry: Ranked) -> Support:
+        slate, ballots = self.case.slate, self.tally.ballots
+        mentions = np.flatnonzero(ballots.counted[0] & (ballots.slots[0] == entry.slot))
+        voters = [
+            (slate.differentials[slate.members[at]].respondent_id, slate.entries[at].rank)
+            for at in mentions
+        ]
+        inflow = self._flows[:, entry.slot].tolist()
+        neighbours = [(other, inflow[other.slot]) for other in self.ranking if other != entry]
+        return Support(
+            sorted(voters, key=lambda voter: voter[1]),
+            inflow[entry.slot],
+            sorted((pair for pair in neighbours if pair[1] > 0), key=lambda p: -round(p[1], 12)),
+        )
+
+    @cached_property
+    def _flows(self) -> Floats:
+        return self.scorer.flows(self.case, self.tally)
+
+
+def check_selection(method: Method) -> None:
+    if method.select is not None and method.size is None:
+        raise UsageError(f"--select {method.select} needs --size N: how many to pick.")
+
+
+def collectives(crowd: Crowd, scorer: Scorer, method: Method) -> list[Collective]:
+    signals = dict(scorer.signals)
+    if method.select in SELECTIONS:
+        name = SELECTIONS[method.select].signal
+        signals[name] = crowd.signal(name)
+    short = sum(case.members < (method.size or 0) for case in crowd.cases)
+    if short:
+        warn(
+            f"In {count(short, 'case')} all respondents take part, being fewer than {method.size}."
+        )
+    result = []
+    with progress("Ranking", len(crowd.cases)) as advance:
+        for case in crowd.cases:
+            own_signals = {name: values[case.number] for name, values in signals.items()}
+            group = _group(case, method, own_signals)
+            tally = scorer.tally(case, group)
+            ranking = _ranking(crowd, case, tally)
+            result.append(Collective(case, group, tally, own_signals, ranking, method.top, scorer))
+            advance(1)
+    return result
+
+
+def _group(case: Case, method: Method, signals: Mapping[str, Floats]) -> Flags:
+    if method.size is None or method.size >= case.members:
+        return case.everyone
+    order = generator(method.seed, "select", case.id).permutation(case.members)[None]
+    if method.select in SELECTIONS:
+        signal, sign = SELECTIONS[method.select]
+        order = best_first(sign * signals[signal], order)
+    return membership(order[:, : method.size], case.members)
+
+
+def _ranking(crowd: Crowd, case: Case, tally: Tally) -> tuple[Ranked, ...]:
+    slots = np.flatnonzero(tally.ballots.nominated[0])
+    scores, votes = tally.scores[0, slots], tally.ballots.votes[0, slots]
+    ranks = shared_ranks(scores)
+    scores = np.sort(scores)[::-1][ranks - 1]  # Tied scores differ only by rounding.
+    rows = zip(ranks.tolist(), scores.tolist(), votes.tolist(), slots.tolist(), strict=True)
+    ranking = []
+    for rank, score, voters, slot in rows:
+        target = case.slate.targets[slot]
+        label = crowd.graph.concepts.labels[target.position] if target.position >= 0 else ""
+        label = label or _commonest_text(case, tally, slot) or concept_id(target.iri)
+        ranking.append(Ranked(rank, target, label, score, int(voters), slot))
+    return tuple(sorted(ranking, key=lambda each: (each.rank, each.label.casefold(), each.slot)))
+
+
+def _commonest_text(case: Case, tally: Tally, slot: int) -> str:
+    mentions = np.flatnonzero(tally.ballots.counted[0] & (tally.ballots.slots[0] == slot))
+    texts = Counter(text for at in mentions if (text := case.slate.entries[at].text))
+    return min(texts, key=lambda text: (-texts[text], text), default="")

@@ -1,0 +1,57 @@
+"""Which differentials and entries take part."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from cdx_sem.base.errors import InputError
+from cdx_sem.base.method import Method
+from cdx_sem.base.notices import count, some, warn
+from cdx_sem.responses.records import Differential, Respondent
+from cdx_sem.responses.roles import has_role
+
+
+def taking_part(
+    differentials: Sequence[Differential], method: Method, respondents: Mapping[str, Respondent]
+) -> list[Differential]:
+    """Fill in roles from the respondents table, then apply `--role` and `--max-rank`."""
+    kept = [_with_role(each, respondents) for each in differentials]
+    if method.role:
+        kept = _of_roles(kept, method.role)
+    if method.max_rank is not None:
+        kept = _cut(kept, method.max_rank)
+    lost = {each.case_id for each in differentials} - {each.case_id for each in kept}
+    if lost:
+        warn(f"No respondent is left in {count(len(lost), 'case')}: {some(sorted(lost))}.")
+    return kept
+
+
+def _with_role(differential: Differential, respondents: Mapping[str, Respondent]) -> Differential:
+    known = respondents.get(differential.respondent_id)
+    if differential.role or known is None or not known.role:
+        return differential
+    return replace(differential, role=known.role)
+
+
+def _of_roles(differentials: list[Differential], wanted: Sequence[str]) -> list[Differential]:
+    roles = sorted({each.role for each in differentials} - {""})
+    if not roles:
+        raise InputError(
+            "--role needs roles, and no respondent has one. Add a role column to the responses, "
+            "or give --respondents FILE."
+        )
+    for name in wanted:
+        if not any(has_role(role, name) for role in roles):
+            raise InputError(f"No respondent has the role {name!r}. There are: {some(roles, 12)}.")
+    matching = {role for role in roles if any(has_role(role, name) for name in wanted)}
+    return [each for each in differentials if each.role in matching]
+
+
+def _cut(differentials: list[Differential], max_rank: int) -> list[Differential]:
+    kept = [
+        replace(each, entries=tuple(entry for entry in each.entries if entry.rank <= max_rank))
+        for each in differentials
+        if each.entries[0].rank <= max_rank
+    ]
+    if not kept:
+        raise InputError(f"No entry has a rank of {max_rank} or better: raise --max-rank.")
+    return kept

@@ -1,0 +1,145 @@
+"""The runs saved in a store, each in a named graph."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+import pyoxigraph as ox
+
+from cdx_sem.base.errors import StoreError
+from cdx_sem.base.notices import progress, some
+from cdx_sem.base.vocabulary import FREE_TEXT, concept_id
+from cdx_sem.graph.backend import Rows, rows_of
+from cdx_sem.graph.library import library_query
+from cdx_sem.graph.loading import rebuild
+from cdx_sem.graph.store import Store, lend
+from cdx_sem.responses.records import natural_order
+from cdx_sem.results.run import COLUMNS, MODEL_COLUMNS, NONE_OF_THESE, Run
+from cdx_sem.results.statements import run_turtle
+from cdx_sem.results.tables import Cell, Table
+
+_FEW_ENTRIES = 1000
+"""Up to here a transaction is quicker than a bulk load."""
+
+
+@dataclass(frozen=True)
+class SavedRun:
+    id: str
+    iri: str
+    time: datetime
+    cases: int
+    respondents: int
+    software: str
+
+
+@dataclass(frozen=True)
+class Settings:
+    parameters: Mapping[str, list[str]]
+    sources: Mapping[str, str]
+    """Each source's version, by name."""
+
+
+def save_run(store: Store, run: Run) -> bool:
+    """Save the run whole or not at all. False if the store has it already."""
+    graph = ox.NamedNode(run.iri)
+    if sum(len(each.case.slate.entries) for each in run.collectives) <= _FEW_ENTRIES:
+        return store.write(lambda db: _add_small(db, run, graph))
+    with store.sole_writer(), progress("Saving the run"):
+        if store.read(lambda db: _holds(db, graph)):
+            return False
+        # Aside, so that readers need not wait, and a killed load leaves nothing for good.
+        path, target = store.scratch() / "run.ttl", store.new_database()
+        with path.open("w", encoding="utf-8", newline="") as file:
+            file.writelines(run_turtle(run))
+        store.read(lambda db: db.backup(target))
+        lend(
+            target,
+            lambda db: db.bulk_load(path=path, to_graph=graph, lenient=True),
+            read_only=False,
+        )
+        store.switch(replace(store.manifest(), database=target.name))
+        return True
+
+
+def saved_runs(store: Store) -> list[SavedRun]:
+    """Oldest first."""
+    runs = [
+        SavedRun(name, iri, datetime.fromisoformat(time), int(cases), int(respondents), software)
+        for iri, name, time, cases, respondents, software in _select(store, "runs")
+    ]
+    return sorted(runs, key=lambda run: (run.time, run.id))
+
+
+def find_run(store: Store, written: str) -> SavedRun:
+    """By its id, the start of its id, its IRI, or `latest`."""
+    runs = saved_runs(store)
+    matching = [r for r in runs if written and (r.id.startswith(written) or r.iri == written)]
+    if written == "latest":
+        matching = runs[-1:]
+    if not matching:
+        raise StoreError(
+            f"The store at {store.root} has no run {written!r}. See: cdx-sem runs list"
+        )
+    if len(matching) > 1:
+        raise StoreError(f"{written!r} may be any of the runs {some([r.id for r in matching])}.")
+    return matching[0]
+
+
+def settings_of(store: Store, runs: list[SavedRun]) -> list[Settings]:
+    parameters: dict[str, dict[str, list[str]]] = {run.iri: {} for run in runs}
+    sources: dict[str, dict[str, str]] = {run.iri: {} for run in runs}
+    only = runs[0] if len(runs) == 1 else None
+    for iri, kind, name, value in sorted(_select(store, "run-settings", only)):
+        if iri in parameters and kind == "parameter":
+            parameters[iri].setdefault(name, []).append(value)
+        elif iri in sources:
+            sources[iri][name] = value
+    return [Settings(parameters[run.iri], sources[run.iri]) for run in runs]
+
+
+def saved_table(store: Store, run: SavedRun) -> Table:
+    """The table that `aggregate` gave."""
+    found = _select(store, "run-collectives", run)
+    found.sort(key=lambda row: (natural_order(row[0]), int(row[1].rpartition("/")[2])))
+    nones = {case: rest for case, *rest in _select(store, "run-none-of-these", run)}
+    rows: list[tuple[Cell, ...]] = []
+    for at, (case, _, rank, iri, label, score, votes, in_set) in enumerate(found):
+        concept = "" if iri.startswith(FREE_TEXT) else concept_id(iri)
+        row: tuple[Cell, ...] = (case, int(rank), concept, label, float(score), int(votes))
+        rows.append((*row, float(score), in_set == "true") if nones else row)
+        if nones and (at + 1 == len(found) or found[at + 1][0] != case):
+            rest, rest_in_set = float(nones[case][0]), nones[case][1] == "true"
+            last = int(found[at][1].rpartition("/")[2]) + 1
+            rows.append((case, last, "", NONE_OF_THESE, rest, 0, rest, rest_in_set))
+    return Table(COLUMNS + MODEL_COLUMNS if nones else COLUMNS, rows)
+
+
+def saved_triples(store: Store, run: SavedRun) -> list[ox.Triple]:
+    graph = ox.NamedNode(run.iri)
+    with progress("Reading the run"):
+        return store.read(
+            lambda db: [quad.triple for quad in db.quads_for_pattern(None, None, None, graph)]
+        )
+
+
+def delete_runs(store: Store, runs: list[SavedRun]) -> None:
+    """Rewrites the database, since Oxigraph keeps removed text readable in its files."""
+    with store.sole_writer():
+        rebuild(store, drop=[run.iri for run in runs])
+
+
+def _add_small(db: ox.Store, run: Run, graph: ox.NamedNode) -> bool:
+    if _holds(db, graph):
+        return False
+    db.load("".join(run_turtle(run)), ox.RdfFormat.TURTLE, to_graph=graph)
+    db.flush()
+    return True
+
+
+def _holds(db: ox.Store, graph: ox.NamedNode) -> bool:
+    return db.contains_named_graph(graph)
+
+
+def _select(store: Store, query: str, run: SavedRun | None = None) -> Rows:
+    text = library_query(query, {"run": [ox.NamedNode(run.iri)]} if run else None)
+    return store.read(lambda db: rows_of(db.query(text)))
