@@ -6,7 +6,8 @@ from functools import cache
 
 Key = tuple[str, ...]
 
-_FILLERS = {"of", "the", "nos"}
+_FILLERS = {"of", "the", "nos", "type"}
+_SAME_WORD = {"disorder": "disease", "fractured": "fracture", "tumor": "neoplasm"}
 _ROMAN = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "viii": "8", "ix": "9"}
 _BRITISH = [
     (re.compile(r"(?<=\w)ae(?=\w)|^ae|oe(?=\w\w)"), "e"),
@@ -15,13 +16,14 @@ _BRITISH = [
     (re.compile(r"(?<=[bt])re$"), "er"),
     (re.compile(r"^leuc"), "leuk"),
 ]
+_PREFIX = re.compile(r"\b(non(?=[ -])|(?:pre|post|anti|intra|extra|sub|[a-z]{3,}o)(?=-))[ -]")
 _BRACKETED = re.compile(r"\s*(\([^()]*\)|\[[^\[\]]*\])")
 _CODE_RANGE = re.compile(r"\s*\([A-Z]\w\w-[A-Z]\w\w\)$")
 _UNSPECIFIED = re.compile(
     r"^unspecified (?=\w)"
     r"|,? (of )?unspecified( (organism|site|type|cause|etiology|severity|origin))?$"
     r"|, (site|part|organism|cause|type|level) (unspecified|not specified)$"
-    r"|,? not elsewhere classified$",
+    r"|,? not elsewhere classified$|,? NOS$",
     re.IGNORECASE,
 )
 _RESIDUAL = re.compile(r"\bother\b|\bclassified elsewhere\b", re.IGNORECASE)
@@ -42,14 +44,14 @@ def _fold(word: str) -> str:
     word = _singular(_ROMAN.get(word, word))
     for british, american in _BRITISH:
         word = british.sub(american, word)
-    return word
+    return _SAME_WORD.get(word, word)
 
 
 def key(name: str) -> Key:
     """What is left of a name without case, accents, punctuation, word order and inflection."""
     plain = unicodedata.normalize("NFKD", name.lower().replace("’", "'"))
     plain = re.sub(r"[\u0300-\u036f]|'s\b", "", plain)
-    plain = re.sub(r"\bnon[- ]", "non", plain)
+    plain = _PREFIX.sub(r"\1", plain)
     words = [_fold(word) for word in re.findall(r"\w+|\+", plain) if word not in _FILLERS]
     # Order matters in "left to right shunt", and between numbers, as in "2-3 toe syndactyly".
     ordered = "to" in words or sum(word.isdigit() for word in words) > 1
