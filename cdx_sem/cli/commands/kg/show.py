@@ -1,0 +1,38 @@
+from typing import TYPE_CHECKING
+
+import click
+
+from cdx_sem.base.formats import RDF_FORMATS, TABLE_FORMATS
+from cdx_sem.cli.output import Output, output_options
+from cdx_sem.cli.space_options import space_options
+
+if TYPE_CHECKING:
+    from cdx_sem.api.space import Space
+
+
+@click.command("show")
+@click.argument("concept")
+@output_options(TABLE_FORMATS + RDF_FORMATS)
+@space_options
+def command(space: "Space", concept: str, output: Output) -> None:
+    """Show a concept's names, parents, role groups and children.
+
+    CONCEPT is an id, such as MONDO:0005249, or an exact name.
+    """
+    from cdx_sem.api.exploring import concept_table
+    from cdx_sem.exploring.concept import describe
+    from cdx_sem.exploring.lookup import find_concept
+    from cdx_sem.graph.syntaxes import write_rdf
+
+    graph = space.graph()
+    described = describe(graph, find_concept(graph, concept))
+    if output.format in RDF_FORMATS:
+        with output.stream() as stream:
+            write_rdf(described.triples, output.format, stream)
+    elif output.format == "table":
+        from cdx_sem.cli.concept_view import print_concept
+
+        with output.console() as console:
+            print_concept(console, described)
+    else:
+        output.table(concept_table(described))

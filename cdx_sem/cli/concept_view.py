@@ -1,0 +1,51 @@
+"""One concept for the terminal."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from rich.table import Table
+from rich.text import Text
+
+from cdx_sem.cli.feedback import printable
+from cdx_sem.exploring.concept import Concept, Fact
+from cdx_sem.exploring.lookup import short_id
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+_VALUES_SHOWN = 25
+
+
+def print_concept(console: "Console", concept: Concept) -> None:
+    console.print(named(concept.label, short_id(concept.iri), "bold"))
+    console.print(printable(concept.iri), style="dim")
+    console.print()
+    table = Table(box=None, show_header=False, pad_edge=False)
+    table.add_column(style="cyan", overflow="fold")
+    table.add_column(overflow="fold")
+    for heading, facts in groupby(concept.facts, _heading):
+        table.add_row(printable(heading), Text("\n").join(_lines(list(facts))))
+    console.print(table)
+
+
+def named(label: str, written: str, style: str = "") -> Text:
+    """A concept's name, and then its id."""
+    if not label:
+        return Text(printable(written), style)
+    return Text.assemble((printable(label), style), " ", (printable(written), "dim"))
+
+
+def _heading(fact: Fact) -> str:
+    return f"role group {fact.group}" if fact.group else fact.relation
+
+
+def _lines(facts: list[Fact]) -> Iterator[Text]:
+    for fact in facts[:_VALUES_SHOWN]:
+        line = Text(f"{printable(fact.relation)}: " if fact.group else "")
+        line += named(fact.label, short_id(fact.value) if fact.label else fact.value)
+        if fact.language not in ("", "en"):
+            line.append(f" @{fact.language}", "dim")
+        yield line
+    if len(facts) > _VALUES_SHOWN:
+        yield Text(f"{len(facts) - _VALUES_SHOWN:,} more; see them with --format csv.", "dim")

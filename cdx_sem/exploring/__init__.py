@@ -1,0 +1,1 @@
+"""Looking at a graph: concepts, diagrams of their surroundings, and checks."""

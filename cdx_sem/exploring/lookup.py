@@ -1,0 +1,112 @@
+"""Finding the concept that a user means, and naming concepts and terms for display."""
+
+import re
+import unicodedata
+import zlib
+
+import numpy as np
+
+from cdx_sem.base.errors import InputError
+from cdx_sem.base.notices import warn
+from cdx_sem.base.vocabulary import OBO, PREFIXES, concept_id, concept_iri
+from cdx_sem.graph.cache import Arrays
+from cdx_sem.graph.graph import Graph
+from cdx_sem.graph.indexes import NameRole
+
+_OBO_TERM = re.compile(re.escape(OBO) + r"([A-Za-z][A-Za-z0-9]*)_([0-9]+)")
+_MOST_LISTED = 8
+
+
+def find_concept(graph: Graph, written: str) -> int:
+    """The concept with this id, or else with this name, in any letter case.
+
+    A preferred name outranks a synonym. A name that still fits several concepts is an error.
+    """
+    iri = concept_iri(written)
+    if iri is not None and graph.concepts.resolve(iri) is not None:
+        position = graph.position(written)
+        if graph.concepts.iris[position] != iri:
+            warn(f"{written} stands for {caption(graph, position)}.")
+        return position
+    preferred, others = _named(graph, written)
+    fitting = preferred or others
+    if not fitting:
+        raise InputError(
+            f"The graph has no concept with the id or name {written!r}. "
+            "Find one with: cdx-sem kg search TEXT"
+        )
+    if len(fitting) > 1:
+        raise InputError(f"{written!r} names {_listed(graph, fitting)}. Give one of these ids.")
+    if preferred and others:
+        taken, passed_over = caption(graph, fitting[0]), _listed(graph, others)
+        warn(f"{written!r} is taken as {taken}. It is also a synonym of {passed_over}.")
+    return fitting[0]
+
+
+def label_of(graph: Graph, iri: str) -> str:
+    """The preferred name; empty for a nameless concept, or for what is no concept."""
+    position = graph.concepts.iris.find(iri)
+    return graph.concepts.labels[position] if position >= 0 else ""
+
+
+def caption(graph: Graph, position: int) -> str:
+    """`pneumonia (MONDO:0005249)`."""
+    written, label = short_id(graph.concepts.iris[position]), graph.concepts.labels[position]
+    return f"{label} ({written})" if label else written
+
+
+def short_id(iri: str) -> str:
+    """A concept's id for pictures and messages, where any OBO term is short: `UBERON:0002048`."""
+    written = concept_id(iri)
+    obo = _OBO_TERM.fullmatch(written)
+    short = f"{obo[1]}:{obo[2]}" if obo else written
+    return short if concept_iri(short) == iri else written
+
+
+def term_name(iri: str) -> str:
+    """A class or property with its usual prefix, as in `mdx:broader`; else as an id."""
+    if (written := short_id(iri)) != iri:
+        return written
+    for prefix, namespace in PREFIXES.items():
+        local = iri.removeprefix(namespace)
+        if local != iri and local.isidentifier():
+            return f"{prefix}:{local}"
+    return iri
+
+
+def property_label(graph: Graph, iri: str) -> str:
+    """What to call a property: `findingSite`, or its name if it is a concept of the graph."""
+    name = term_name(iri)
+    prefix, _, local = name.partition(":")
+    return label_of(graph, iri) or (local if prefix in PREFIXES and prefix.islower() else name)
+
+
+def _named(graph: Graph, name: str) -> tuple[list[int], list[int]]:
+    """The concepts whose preferred name it is, and the others that have it as a synonym."""
+    index = graph.keep(
+        "name-hashes", lambda: graph.cache.get("name-hashes-1", lambda: _hash(graph))
+    )
+    wanted = _folded(name)
+    preferred: set[int] = set()
+    others: set[int] = set()
+    for row in np.flatnonzero(index["hashes"] == zlib.crc32(wanted)).tolist():
+        if _folded(graph.names.texts[row]) == wanted:
+            concept = int(graph.concepts.canonical[graph.names.concepts[row]])
+            (others if graph.names.roles[row] == NameRole.ALTERNATIVE else preferred).add(concept)
+    return sorted(preferred), sorted(others - preferred)
+
+
+def _hash(graph: Graph) -> Arrays:
+    hashes = (zlib.crc32(_folded(text)) for text in graph.names.texts)
+    return {"hashes": np.fromiter(hashes, np.uint32, len(graph.names.texts))}
+
+
+def _folded(name: str) -> bytes:
+    words = unicodedata.normalize("NFKC", name).casefold().split()
+    return " ".join(words).encode(errors="replace")
+
+
+def _listed(graph: Graph, positions: list[int]) -> str:
+    shown = "; ".join(caption(graph, position) for position in positions[:_MOST_LISTED])
+    more = len(positions) - _MOST_LISTED
+    return f"{shown} and {more:,} more" if more > 0 else shown
