@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable
 from typing import Concatenate, ParamSpec, TypeVar
 
-from cdx_sem.api import aggregate, runs
+from cdx_sem.api import aggregate, evaluate, runs
 from cdx_sem.api.space import Space
 
 P = ParamSpec("P")
@@ -42,6 +42,7 @@ class Workspace(_Bound):
         self.runs = Runs(space)
 
     aggregate = _verb(aggregate.aggregate)
+    evaluate = _verb(evaluate.evaluate)
 
 
 def open_workspace(store: str | os.PathLike[str] | None) -> Workspace:

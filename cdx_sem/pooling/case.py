@@ -15,6 +15,8 @@ from cdx_sem.similarity.measure import Positions
 class Ballots:
     """What some groups of a case voted for. A single row of an array holds for every group."""
 
+    groups: Flags
+    """[group, member]"""
     options: Ints
     """[group, entry]: which of its options the entry was linked to."""
     slots: Ints
@@ -67,7 +69,7 @@ class Case:
         options = slate.choose(groups)
         slots = slate.slots[np.arange(len(slate.entries)), options]
         counted = first_mentions(slots, slate.members) & groups[:, slate.members]
-        return Ballots(options, slots, counted, len(slate.targets))
+        return Ballots(groups, options, slots, counted, len(slate.targets))
 
     def rank_table(self) -> Floats:
         """[member, slot]: the best rank given, or infinity; as linked with everyone present."""

@@ -131,7 +131,7 @@ def collectives(crowd: Crowd, scorer: Scorer, method: Method) -> list[Collective
         for case in crowd.cases:
             own_signals = {name: values[case.number] for name, values in signals.items()}
             group = _group(case, method, own_signals)
-            tally = scorer.tally(case, group)
+            tally = scorer.tally(case, case.ballots(group))
             ranking = _ranking(crowd, case, tally)
             result.append(Collective(case, group, tally, own_signals, ranking, method.top, scorer))
             advance(1)

@@ -39,7 +39,7 @@ class Scorer(Protocol):
     def signals(self) -> Mapping[str, list[Floats]]:
         """The respondents' signals that it uses, by name and case."""
 
-    def tally(self, case: Case, groups: Flags) -> Tally: ...
+    def tally(self, case: Case, ballots: Ballots) -> Tally: ...
 
     def flows(self, case: Case, tally: Tally) -> Floats:
         """For a tally of one group, [i, j]: the part of j's score that is owed to votes for i."""
@@ -60,11 +60,10 @@ class RuleScorer:
             for parameter, value in measure.parameters.items()
         }
 
-    def tally(self, case: Case, groups: Flags) -> Tally:
+    def tally(self, case: Case, ballots: Ballots) -> Tally:
         members = case.slate.members
         signals = {name: values[case.number] for name, values in self.signals.items()}
-        weights = weigh(self._weightings, signals, groups)
-        ballots = case.ballots(groups)
+        weights = weigh(self._weightings, signals, ballots.groups)
         worth = rank_scores(self._method.rank_score, case.ranks, members)
         base = ballots.total(weights[:, members] * worth)
         return Tally(ballots, weights, base, self._spread(case, base, ballots.nominated))

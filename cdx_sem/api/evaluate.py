@@ -1,0 +1,162 @@
+"""The `evaluate` verb."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from cdx_sem.aggregation.arrays import Ints
+from cdx_sem.api.inputs import Columns, GoldInput, ResponsesInput, read_inputs
+from cdx_sem.api.space import Space
+from cdx_sem.base.errors import InputError, UsageError
+from cdx_sem.base.method import Method
+from cdx_sem.base.notices import collecting, count, some, warn
+from cdx_sem.evaluation.groups import Design, Sampling, design
+from cdx_sem.evaluation.records import respondent_histories
+from cdx_sem.evaluation.simulation import is_simulated
+from cdx_sem.evaluation.sizes import parse_sizes
+from cdx_sem.evaluation.statistics import clusters
+from cdx_sem.evaluation.trials import Arm, baseline, run_trials
+from cdx_sem.pooling.answers import AnswerKey
+from cdx_sem.pooling.case import Case
+from cdx_sem.pooling.crowd import Crowd
+from cdx_sem.pooling.scorer import RuleScorer
+from cdx_sem.responses.reading import Input
+from cdx_sem.responses.records import natural_order
+from cdx_sem.results.accuracy import ACCURACY_COLUMNS, accuracy_rows, respondents_table
+from cdx_sem.results.tables import Cell, Table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_FEW_CLUSTERS = 20
+
+
+@dataclass(frozen=True)
+class Scored:
+    """An evaluation, as the command line prints it."""
+
+    crowd: Crowd
+    table: Table
+    summary: str
+
+    def respondents(self) -> Table:
+        return respondents_table(respondent_histories(self.crowd))
+
+
+class Evaluation:
+    """A method's accuracy by group size."""
+
+    def __init__(self, scored: Scored, warnings: Sequence[str]) -> None:
+        self._scored = scored
+        self.summary = scored.summary
+        """How many cases had gold given, linked and left out."""
+        self.warnings = tuple(warnings)
+
+    @cached_property
+    def table(self) -> "pd.DataFrame":
+        """A row for each size: the metrics, their intervals, and their gain over the baseline."""
+        return self._scored.table.frame()
+
+    @cached_property
+    def respondents(self) -> "pd.DataFrame":
+        """Each respondent's history, to be passed as `respondents` for later cases."""
+        return self._scored.respondents().frame()
+
+
+def evaluate(
+    space: Space,
+    responses: ResponsesInput,
+    gold: GoldInput,
+    method: Method | None = None,
+    *,
+    sizes: str | int | Iterable[int] | None = None,
+    groups: int = 100,
+    pool: int | None = None,
+    by: str | None = None,
+    credit: str = "exact",
+    respondents: "Input | None" = None,
+    synonyms: "Input | None" = None,
+    column: Columns = None,
+) -> Evaluation:
+    """Score a method against gold, by group size, beside the 1/r baseline on the same links.
+
+    `sizes` is like "1-10" or [1, 3, 5], or "all" for each case's whole group.
+    """
+    method = method or Method()
+    sampling = sampling_for(method, sizes, groups, pool)
+    with collecting() as warnings:
+        inputs = read_inputs(
+            space,
+            responses,
+            method,
+            gold=gold,
+            respondents=respondents,
+            synonyms=synonyms,
+            column=column,
+        )
+        crowd = Crowd(space.graph(), inputs, method, for_scoring=True)
+        scored = _score(crowd, method, sampling, by, credit)
+    return Evaluation(scored, warnings)
+
+
+def details(evaluation: Evaluation) -> Scored:
+    return evaluation._scored
+
+
+def sampling_for(
+    method: Method, sizes: str | int | Iterable[int] | None, groups: int, pool: int | None
+) -> Sampling:
+    if sizes is not None and method.size is not None:
+        raise UsageError("Give --size or --sizes, not both.")
+    sizes = method.size if sizes is None else sizes
+    return Sampling(None if sizes is None else parse_sizes(sizes), groups, pool, method.seed)
+
+
+def _score(crowd: Crowd, method: Method, sampling: Sampling, by: str | None, credit: str) -> Scored:
+    plan = design(crowd, sampling, method.select)
+    assert crowd.key is not None
+    splits = _splits(crowd.key, plan.cases, by)
+    arms = [Arm(RuleScorer(crowd, method), plan.chosen), Arm(baseline(crowd), plan.random)]
+    values, base = run_trials(crowd, plan.cases, arms, credit)
+    cluster = clusters(plan.cases, crowd.key)
+    rows: list[tuple[Cell, ...]] = [
+        (*name, *row)
+        for name, at in splits.items()
+        for row in accuracy_rows(plan.sizes, values[at], base[at], cluster[at], method.seed)
+    ]
+    fewest = min(len(np.unique(cluster[at])) for at in splits.values())
+    if fewest < _FEW_CLUSTERS:
+        warn(
+            f"Some intervals rest on only {count(fewest, 'distinct answer')}; with fewer than "
+            f"{_FEW_CLUSTERS} they are too narrow, and with one there are none."
+        )
+    if is_simulated(plan.cases):
+        warn("These responses are simulated: the figures are no evidence that a method works.")
+    header = () if by is None else ("by" if by in ACCURACY_COLUMNS else by,)
+    return Scored(crowd, Table((*header, *ACCURACY_COLUMNS), rows), _summary(crowd.key, plan))
+
+
+def _splits(key: AnswerKey, cases: Sequence[Case], by: str | None) -> dict[tuple[str, ...], Ints]:
+    """The cases' positions for each value of the gold file's column."""
+    if by is None:
+        return {(): np.arange(len(cases))}
+    spellings = {header.strip().casefold(): values for header, values in key.columns.items()}
+    column = key.columns.get(by, spellings.get(by.strip().casefold()))
+    if column is None:
+        raise InputError(f"--by: gold has no column {by!r}. It has {some(list(key.columns), 20)}.")
+    splits: dict[str, list[int]] = {}
+    for at, case in enumerate(cases):
+        splits.setdefault(column.get(case.id, ""), []).append(at)
+    return {(value,): np.array(splits[value]) for value in sorted(splits, key=natural_order)}
+
+
+def _summary(key: AnswerKey, plan: Design) -> str:
+    summary = f"{key.counts} Scored: {count(len(plan.cases), 'case')}"
+    if plan.too_small:
+        summary += (
+            f"; {plan.too_small:,} left out for having under {plan.needed} usable respondents"
+        )
+    return summary + "."

@@ -1,0 +1,1 @@
+"""How accurate a method is, by group size, with honest uncertainty."""
