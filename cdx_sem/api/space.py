@@ -6,6 +6,7 @@ import threading
 from cdx_sem.graph.backend import LocalBackend
 from cdx_sem.graph.graph import Graph
 from cdx_sem.graph.opening import open_store
+from cdx_sem.graph.querying import Answer, query_store
 
 
 class Space:
@@ -23,3 +24,7 @@ class Space:
             if self._graph is None or self._graph.backend.key != backend.key:
                 self._graph = Graph(backend)
             return self._graph
+
+    def answer(self, text: str) -> Answer:
+        """The answer to SPARQL text, from graph and runs together. Anything else is refused."""
+        return query_store(self.store, text)

@@ -1,19 +1,46 @@
 """The SPARQL queries in queries/, which users and the code run alike.
 
-A query takes a parameter through a line `VALUES ?name { UNDEF }`.
+A file opens with comments: its question, then `# Parameter NAME (KIND): meaning` for each
+parameter. The query takes a parameter through a line `VALUES ?name { UNDEF }`.
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache
-
-import pyoxigraph as ox
+from itertools import takewhile
 
 from cdx_sem.base.errors import QueryError
 from cdx_sem.base.shipped import QUERIES
+from cdx_sem.graph.sparql import Bindings, Term
 
-Term = ox.NamedNode | ox.Literal
-Bindings = Mapping[str, Sequence[Term]]
+__all__ = [
+    "Bindings", "Header", "Parameter", "Term", "header", "library_names", "library_query",
+    "library_text",
+]  # fmt: skip
+
+_PARAMETER = re.compile(r"Parameter:? (\w+)(?: \((concept|run|text|term)\))?(?::\s*(.*)|\.?)")
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    kind: str
+    """concept, run, text or term; empty where the file does not say."""
+    meaning: str
+
+    @property
+    def is_optional(self) -> bool:
+        return "Without it" in self.meaning
+
+
+@dataclass(frozen=True)
+class Header:
+    question: str
+    parameters: tuple[Parameter, ...]
+
+
+def library_names() -> list[str]:
+    return sorted(path.stem for path in QUERIES.glob("*.rq"))
 
 
 @cache
@@ -37,3 +64,13 @@ def library_query(name: str, bindings: Bindings | None = None) -> str:
     if unused:
         raise QueryError(f"The query {name} has no parameter {min(unused)!r}.")
     return text
+
+
+def header(text: str) -> Header:
+    """What a query's opening comments say. The question ends at the first question mark."""
+    comments = takewhile(lambda line: line.startswith("#"), text.lstrip().splitlines())
+    lines = [line.lstrip("#").strip() for line in comments]
+    question, mark, _ = " ".join(lines).partition("?")
+    declared = filter(None, map(_PARAMETER.fullmatch, lines))
+    parameters = (Parameter(each[1], each[2] or "", each[3] or "") for each in declared)
+    return Header(question + mark if mark else "", tuple(parameters))

@@ -1,0 +1,195 @@
+"""The `query` verb."""
+
+import difflib
+import io
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pyoxigraph as ox
+
+from cdx_sem.api.space import Space
+from cdx_sem.base.errors import QueryError, UsageError
+from cdx_sem.base.notices import collecting, warn
+from cdx_sem.base.vocabulary import PREFIXES, concept_id
+from cdx_sem.graph import sparql
+from cdx_sem.graph.library import header, library_names, library_query, library_text
+from cdx_sem.graph.parameters import Value, kind_by_name, term_of
+from cdx_sem.graph.querying import Answer, Node
+from cdx_sem.graph.syntaxes import as_rdflib
+from cdx_sem.results.archive import find_run
+from cdx_sem.results.tables import Cell, Table
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import rdflib
+
+Params = Mapping[str, Value | Sequence[Value]]
+
+_XSD = PREFIXES["xsd"]
+_PYTHON_TYPES = {_XSD + "integer": int, _XSD + "decimal": float, _XSD + "double": float}
+
+
+class QueryResult:
+    """The answer to a query. It is true for an ASK that holds, or if there are rows or triples."""
+
+    def __init__(self, answer: Answer, warnings: Sequence[str]) -> None:
+        self._answer = answer
+        self.warnings = tuple(warnings)
+
+    def __bool__(self) -> bool:
+        return not self._answer.is_empty
+
+    @cached_property
+    def table(self) -> "pd.DataFrame":
+        """A column for each variable; for a graph, subject, predicate and object."""
+        return answer_table(self._answer).frame()
+
+    def to_rdf(self) -> "rdflib.Graph":
+        """The graph that CONSTRUCT or DESCRIBE gave."""
+        if not self._answer.is_graph:
+            raise UsageError(f"The answer to {self._answer.form} is no graph: use .table.")
+        return as_rdflib(self._answer.triples())
+
+    def serialize(self, format: str) -> bytes:
+        """As SPARQL results (json, xml, csv, tsv), or for a graph in an RDF format."""
+        stream = io.BytesIO()
+        self._answer.write(format, stream)
+        return stream.getvalue()
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """A checked query, with its parameters bound."""
+
+    text: str
+    form: str
+    bindings: sparql.Bindings
+    kinds: Mapping[str, str]
+
+
+def query(space: Space, query: str | os.PathLike[str], params: Params | None = None) -> QueryResult:
+    """Answer a library query given by name, a .rq file, or SPARQL text.
+
+    `params` gives variables a value, or a list of values.
+    """
+    with collecting() as warnings:
+        answer = run_query(space, prepare(space, query_text(query), params))
+    return QueryResult(answer, warnings)
+
+
+def query_text(query: str | os.PathLike[str]) -> str:
+    """The SPARQL that a name, a path or a text stands for. It reads any file that is named."""
+    if isinstance(query, str) and query in library_names():
+        return library_text(query)
+    path = Path(query)
+    if not isinstance(query, str) or os.path.isfile(query):  # noqa: PTH113 (it allows any text)
+        try:
+            return decoded(path.read_bytes(), str(path))
+        except OSError as error:
+            raise QueryError(f"{path} cannot be read: {error.strerror}.") from None
+    if query.endswith((".rq", ".sparql")) and "{" not in query:
+        raise QueryError(f"There is no file {query}.")
+    if not re.search(r"[\s{<]", query):
+        close = difflib.get_close_matches(query, library_names(), 1)
+        hint = f" Did you mean {close[0]}?" if close else ""
+        raise QueryError(f"No query or file is called {query!r}.{hint} See: cdx-sem query --list")
+    return query
+
+
+def decoded(content: bytes, name: str) -> str:
+    try:
+        return content.decode(
+            "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+        )
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise QueryError(f"{name}, line {line}: this is not UTF-8. Save it as UTF-8.") from None
+
+
+def prepare(space: Space, text: str, params: Params | None = None) -> Prepared:
+    """Check SPARQL text, and bind its parameters. It reads no file, whatever the text."""
+    sparql.check(text)
+    params = params or {}
+    declared = {each.name: each for each in header(text).parameters}
+    if declared and (unknown := sorted(set(params) - set(declared))):
+        raise QueryError(
+            f"The query has no parameter {unknown[0]!r}. It takes: {', '.join(declared)}."
+        )
+    for name, each in declared.items():
+        if name not in params and not each.is_optional:
+            raise QueryError(f"The query needs --param {name}=VALUE: {each.meaning or name}")
+    kinds = {name: each.kind for name, each in declared.items() if each.kind}
+    kinds = {name: kinds.get(name) or kind_by_name(name) for name in params}
+    bindings = {name: _terms(space, name, kinds[name], params[name]) for name in params}
+    return Prepared(sparql.bind(text, bindings), sparql.form(text), bindings, kinds)
+
+
+def run_query(space: Space, prepared: Prepared) -> Answer:
+    """The answer; if it is empty, with a warning about any parameter that may be why."""
+    answer = space.answer(prepared.text)
+    if answer.is_empty:
+        for name, terms in prepared.bindings.items():
+            for term in terms:
+                _warn_if_unknown(space, name, prepared.kinds[name], term)
+    return answer
+
+
+def library_table() -> Table:
+    """The queries for users first, then those that feed the indexes and `runs`."""
+    rows: list[tuple[Cell, ...]] = []
+    for name in sorted(library_names(), key=lambda name: name.startswith(("index-", "run-"))):
+        about = header(library_text(name))
+        names = [f"[{each.name}]" if each.is_optional else each.name for each in about.parameters]
+        rows.append((name, " ".join(names), about.question))
+    return Table(("query", "parameters", "question"), rows)
+
+
+def answer_table(answer: Answer) -> Table:
+    """Concepts are written by their ids, other IRIs in full, and numbers as numbers."""
+    if answer.form == "ASK":
+        return Table(("answer",), [(not answer.is_empty,)])
+    if answer.is_graph:
+        rows = [tuple(map(_cell, triple)) for triple in answer.triples()]
+        return Table(("subject", "predicate", "object"), rows)
+    return Table(answer.variables, [tuple(map(_cell, each)) for each in answer.solutions()])
+
+
+def _terms(space: Space, name: str, kind: str, given: Value | Sequence[Value]) -> list[sparql.Term]:
+    values = given if isinstance(given, list | tuple) else [given]
+    if kind == "run":
+        return [_run(space, name, str(value)) for value in values]
+    return list(dict.fromkeys(term_of(name, kind, value) for value in values))
+
+
+def _run(space: Space, name: str, written: str) -> sparql.Term:
+    return ox.NamedNode(find_run(space.store, written).iri)
+
+
+def _warn_if_unknown(space: Space, name: str, kind: str, term: sparql.Term) -> None:
+    if isinstance(term, ox.NamedNode):
+        if space.answer(library_query("mentioned", {"node": [term]})).is_empty:
+            warn(f"The graph says nothing about {concept_id(term.value)}.")
+    elif name == "case":
+        if space.answer(library_query("case-runs", {"case": [term]})).is_empty:
+            warn(f"No run has a case {term.value!r}.")
+    elif kind == "term" and term.datatype.value in _PYTHON_TYPES:
+        warn(f"{name} was taken as a number. For text, write --param '{name}=\"{term.value}\"'.")
+
+
+def _cell(node: Node | None) -> Cell:
+    if isinstance(node, ox.NamedNode):
+        return concept_id(node.value)
+    if not isinstance(node, ox.Literal):
+        return None if node is None else str(node)
+    if node.datatype.value == _XSD + "boolean" and node.value in ("true", "false", "1", "0"):
+        return node.value in ("true", "1")
+    try:
+        cell: Cell = _PYTHON_TYPES.get(node.datatype.value, str)(node.value)
+    except ValueError:
+        return node.value
+    return cell

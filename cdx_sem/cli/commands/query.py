@@ -1,0 +1,127 @@
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import click
+
+from cdx_sem.base.errors import UsageError
+from cdx_sem.base.formats import RDF_FORMATS, TABLE_FORMATS
+from cdx_sem.cli.output import Output, output_options
+from cdx_sem.cli.space_options import space_options
+
+if TYPE_CHECKING:
+    from cdx_sem.api.space import Space
+    from cdx_sem.graph.querying import Answer
+
+
+@click.command("query")
+@click.argument("query", required=False)
+@click.option(
+    "--param",
+    "params",
+    metavar="NAME=VALUE",
+    multiple=True,
+    help="Bind the variable ?NAME to an RDF term; repeatable.",
+)
+@click.option("--list", "listing", is_flag=True, help="List the library, or print its QUERY.")
+@output_options((*TABLE_FORMATS, "xml", *RDF_FORMATS))
+@space_options
+def command(
+    space: "Space", query: str | None, params: tuple[str, ...], listing: bool, output: Output
+) -> None:
+    """Ask the graph and the saved runs a SPARQL query.
+
+    QUERY is a library query's name, a .rq file, SPARQL text, or - for standard input. Common
+    prefixes (mdx, cdx, top, rdfs, MONDO, SCTID and others) are built in. The formats csv, tsv,
+    json and xml are the W3C's for SPARQL results; CONSTRUCT and DESCRIBE give Turtle by default.
+
+    \b
+    Examples:
+      cdx-sem query --list
+      cdx-sem query top-diagnoses
+      cdx-sem query ancestors --param concept=MONDO:0005249
+      cdx-sem query 'SELECT ?kind { ?kind mdx:broader MONDO:0005249 }' --format csv
+    """
+    from cdx_sem.api import query as api
+    from cdx_sem.base.notices import progress
+
+    if listing:
+        _list(query, output)
+        return
+    if query is None:
+        raise UsageError("Give a query, or --list to see the library.")
+    if query == "-":
+        text = api.decoded(sys.stdin.buffer.read(), "Standard input")
+    else:
+        text = api.query_text(query)
+    prepared = api.prepare(space, text, _by_name(params))
+    output = _suited(output, prepared.form)
+    with _interruptible(), progress("Running the query"):
+        answer = api.run_query(space, prepared)
+    _write(answer, output)
+
+
+def _list(name: str | None, output: Output) -> None:
+    from cdx_sem.api.query import library_table, query_text
+
+    if name is not None:
+        with output.stream() as stream:
+            stream.write(query_text(name).encode())
+    elif output.format in TABLE_FORMATS:
+        output.table(library_table())
+    else:
+        raise UsageError(f"--list writes a table: choose one of {', '.join(TABLE_FORMATS)}.")
+
+
+def _by_name(params: tuple[str, ...]) -> dict[str, list[str]]:
+    values: dict[str, list[str]] = {}
+    for param in params:
+        name, equals, value = param.partition("=")
+        if not equals or not name.lstrip("?$"):
+            raise UsageError(f"--param takes NAME=VALUE, not {param!r}.")
+        values.setdefault(name.lstrip("?$"), []).append(value)
+    return values
+
+
+def _suited(output: Output, form: str) -> Output:
+    """Settle the format before a long query, not after it."""
+    from cdx_sem.graph.querying import check_format, gives_graph
+
+    if gives_graph(form):
+        name = {"table": "turtle", "xml": "rdfxml"}.get(output.format, output.format)
+        output = replace(output, format=name)
+    elif output.format == "rdfxml" and output.path and output.path.suffix.lower() == ".xml":
+        output = replace(output, format="xml")
+    if output.format not in ("table", "xlsx"):
+        check_format(form, output.format)
+    return output
+
+
+def _write(answer: "Answer", output: Output) -> None:
+    from cdx_sem.api.query import answer_table
+
+    if output.format == "table" and answer.form == "ASK":
+        with output.stream() as stream:
+            stream.write(b"false\n" if answer.is_empty else b"true\n")
+    elif output.format in ("table", "xlsx"):
+        output.table(answer_table(answer))
+    else:
+        with output.stream() as stream:
+            answer.write(output.format, stream)
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """Python would only notice Ctrl-C once Oxigraph has finished. A reader may safely die."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
