@@ -1,21 +1,35 @@
 """Linking whole cases, and gold."""
 
-from collections.abc import Sequence
-from itertools import groupby
-
-import numpy as np
+from collections.abc import Iterable, Sequence
+from itertools import groupby, islice
+from typing import NamedTuple
 
 from cdx_sem.base.method import Method
+from cdx_sem.base.notices import progress
+from cdx_sem.base.vocabulary import concept_id
 from cdx_sem.graph.graph import Graph
-from cdx_sem.linking.candidate import Candidate, Target
-from cdx_sem.linking.exact import exact_match, key
+from cdx_sem.linking import review, summary
+from cdx_sem.linking.candidate import Target
+from cdx_sem.linking.context import make_slate
+from cdx_sem.linking.given import GivenConcepts, Synonyms, unknown
+from cdx_sem.linking.lexicon import lexicon_of
+from cdx_sem.linking.linkers import exact_linker, linker_for
+from cdx_sem.linking.proposal import Linker, Proposal
 from cdx_sem.linking.slate import Slate
-from cdx_sem.responses.records import Answer, Differential
+from cdx_sem.responses.records import Answer, Differential, Entry
+
+_BATCH = 1000
+
+
+class LinkedCase(NamedTuple):
+    slate: Slate
+    proposals: Sequence[Proposal]
+    """For each of the slate's entries."""
 
 
 def build_indexes(graph: Graph) -> None:
     """Build whatever linking needs, so that the first command need not."""
-    exact_match(graph, "")
+    lexicon_of(graph)
 
 
 def link_cases(
@@ -24,40 +38,98 @@ def link_cases(
     method: Method,
     synonyms: Sequence[Answer] = (),
 ) -> list[Slate]:
-    """One slate for each case, in order."""
-    slates = []
-    for _, case in groupby(differentials, lambda differential: differential.case_id):
-        lists = tuple(case)
-        entries = tuple(entry for one in lists for entry in one.entries)
-        members = np.repeat(np.arange(len(lists)), [len(one.entries) for one in lists])
-        options = tuple((_link(graph, entry.text, entry.concept),) for entry in entries)
-        targets = tuple(sorted({option[0].target for option in options}))
-        slot = {target: index for index, target in enumerate(targets)}
-        slots = np.array([[slot[option[0].target]] for option in options], np.intp)
-        slates.append(Slate(lists, entries, members, targets, options, slots))
-    return slates
+    """One slate for each case, in order. A case's differentials must stand together."""
+    return [case.slate for case in link_in_full(graph, differentials, method, synonyms)]
+
+
+def link_in_full(
+    graph: Graph,
+    differentials: Sequence[Differential],
+    method: Method,
+    synonyms: Sequence[Answer] = (),
+) -> list[LinkedCase]:
+    """As `link_cases`, with the alternatives that no group would choose."""
+    entries = [entry for one in differentials for entry in one.entries]
+    proposals = iter(_proposals(graph, entries, method, synonyms))
+    cases = []
+    for _, grouped in groupby(differentials, lambda differential: differential.case_id):
+        lists = tuple(grouped)
+        own = list(islice(proposals, sum(len(one.entries) for one in lists)))
+        cases.append(LinkedCase(make_slate(lists, own, graph.concepts.labels), own))
+    summary.report(graph, [case.slate for case in cases])
+    return cases
 
 
 def link_answers(
     graph: Graph, answers: Sequence[Answer], method: Method, synonyms: Sequence[Answer] = ()
 ) -> list[Target | None]:
-    """The concept of each accepted answer, or None."""
+    """The concept of each accepted answer, or None. No context is used."""
+    given = GivenConcepts(graph, method.unknown_concept)
+    links = [given.candidate(a.concept, a.place) if a.concept else None for a in answers]
+    given.report("gold")
+    pairs = list(zip(answers, links, strict=True))
+    texts = [answer.text for answer, link in pairs if answer.text and link is None]
+    by_text: dict[str, Proposal] = {}
+    if texts and method.gold_linking != "none":
+        linker = linker_for(graph, method) if method.gold_linking == "all" else exact_linker(graph)
+        by_text = _by_text(texts, linker, Synonyms(graph, synonyms, method.unknown_concept))
     found: list[Target | None] = []
-    for answer in answers:
-        target = _link(graph, answer.text, answer.concept).target
-        wanted = answer.concept or method.gold_linking != "none"
-        found.append(target if wanted and target.iri else None)
+    for answer, link in pairs:
+        if link is None and answer.text in by_text:
+            link = by_text[answer.text].first
+        found.append(link.target if link and link.target.iri else None)
     return found
 
 
-def _link(graph: Graph, text: str, concept: str) -> Candidate:
-    if concept:
-        resolution = graph.concepts.resolve(concept)
-        if resolution is None:
-            return Candidate(Target(concept), "unknown", 1.0)
-        position, method = resolution.position, "given"
-    else:
-        position, method = exact_match(graph, text), "exact"
-    if position < 0:
-        return Candidate(Target("", key(text)), "unlinked", 0.0)
-    return Candidate(Target(graph.concepts.iris[position], "", position), method, 1.0)
+def _proposals(
+    graph: Graph, entries: Sequence[Entry], method: Method, synonyms: Sequence[Answer]
+) -> list[Proposal]:
+    given = GivenConcepts(graph, method.unknown_concept)
+
+    def stated(entry: Entry) -> Proposal | None:
+        """What the row itself settles, or None where its text is needed."""
+        if entry.link_method and review.is_rejected(entry):
+            return linker_for(graph, method).reject(entry.text or concept_id(entry.concept))
+        by_text = method.relink or entry.link_method in review.FROM_TEXT
+        if not entry.concept or (entry.text and by_text):
+            return None
+        link = given.candidate(entry.concept, entry.place)
+        if link is None:
+            return None if entry.text else Proposal(unknown(entry.concept))
+        return Proposal(link._replace(method="corrected") if _was_corrected(entry) else link)
+
+    def reviewed(entry: Entry, proposal: Proposal) -> Proposal:
+        """A `link` file's row keeps its text's proposal unless the user chose another concept."""
+        if method.relink or not entry.concept or review.is_untouched(graph, entry, proposal):
+            return proposal
+        link = given.candidate(entry.concept, entry.place)
+        return Proposal(link._replace(method="corrected")) if link else proposal
+
+    settled = list(map(stated, entries))
+    texts = [entry.text for entry, known in zip(entries, settled, strict=True) if known is None]
+    own_wording = Synonyms(graph, synonyms, method.unknown_concept)
+    by_text = _by_text(texts, linker_for(graph, method), own_wording) if texts else {}
+    proposals = [
+        known or reviewed(entry, by_text[entry.text])
+        for entry, known in zip(entries, settled, strict=True)
+    ]
+    given.report("responses")
+    return proposals
+
+
+def _was_corrected(entry: Entry) -> bool:
+    return entry.link_method == "corrected"
+
+
+def _by_text(texts: Iterable[str], linker: Linker, synonyms: Synonyms) -> dict[str, Proposal]:
+    distinct = sorted(set(texts))
+    found = {text: proposal for text in distinct if (proposal := synonyms.proposal(text))}
+    rest = [text for text in distinct if text not in found]
+    if len(rest) <= _BATCH:
+        return found | dict(zip(rest, linker.propose(rest), strict=True))
+    with progress("Linking", len(rest)) as advance:
+        for start in range(0, len(rest), _BATCH):
+            batch = rest[start : start + _BATCH]
+            found.update(zip(batch, linker.propose(batch), strict=True))
+            advance(len(batch))
+    return found

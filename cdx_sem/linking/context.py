@@ -1,0 +1,149 @@
+"""A case's slate: which options each entry has, given what the others named.
+
+Whether an entry has an option, and what it is worth, depends only on the entry and on the members
+who named that target. So a group chooses as it would if the rest of the case did not exist.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cdx_sem.graph.packed import Strings
+from cdx_sem.linking.candidate import Candidate, Target
+from cdx_sem.linking.initials import initials_of
+from cdx_sem.linking.pooling import Pools
+from cdx_sem.linking.proposal import Proposal
+from cdx_sem.linking.slate import Leanings, Slate
+from cdx_sem.responses.records import Differential
+
+
+class C:
+    ANCHOR = 0.8
+    BONUS = 0.15
+    CROWD = 0.075
+    INITIALS = 0.85
+
+
+_SUREST_BY_CONTEXT = 0.85
+_NEVER = -np.inf
+
+
+class _Option(NamedTuple):
+    candidate: Candidate
+    alone: float
+    backed: float
+    crowd: float
+
+
+def make_slate(
+    differentials: Sequence[Differential], proposals: Sequence[Proposal], labels: Strings
+) -> Slate:
+    """`proposals` has one for each entry of the differentials, `labels` for each concept."""
+    entries = tuple(entry for one in differentials for entry in one.entries)
+    sizes = [len(one.entries) for one in differentials]
+    members = np.repeat(np.arange(len(differentials)), sizes)
+    case = _Case(proposals, members.tolist(), labels)
+    choices = case.choices()
+    options: list[tuple[Candidate, ...]] = [(proposal.first,) for proposal in proposals]
+    slots = np.full((len(entries), max(map(len, choices.values()), default=1)), -1, np.intp)
+    slots[:, 0] = [case.slots[proposal.first.target] for proposal in proposals]
+    for entry, choice in choices.items():
+        options[entry] = tuple(option.candidate for option in choice)
+        slots[entry, : len(choice)] = [case.slots[option.target] for option in options[entry]]
+    leanings = _leanings(case, choices, members, slots) if choices else None
+    targets = tuple(case.slots)
+    return Slate(tuple(differentials), entries, members, targets, tuple(options), slots, leanings)
+
+
+class _Case:
+    """Context only ever moves a vote to something that is another entry's first choice."""
+
+    def __init__(self, proposals: Sequence[Proposal], members: list[int], labels: Strings) -> None:
+        self._entries = list(zip(proposals, members, strict=True))
+        self._labels = labels
+        self._pooled: dict[Candidate, list[_Option]] = {}
+        targets = sorted({proposal.first.target for proposal in proposals})
+        self.slots = {target: slot for slot, target in enumerate(targets)}
+        self.backers: dict[Target, set[int]] = {}
+        for proposal, member in self._entries:
+            if proposal.first.score >= C.ANCHOR or proposal.pools:
+                self.backers.setdefault(proposal.first.target, set()).add(member)
+
+    def choices(self) -> dict[int, list[_Option]]:
+        """The options of each entry that has more than one."""
+        found = {}
+        for entry, (proposal, member) in enumerate(self._entries):
+            if proposal.rivals or proposal.pools or proposal.initials:
+                options = self._options(proposal, member)
+                if len(options) > 1:
+                    found[entry] = options
+        return found
+
+    def _options(self, proposal: Proposal, member: int) -> list[_Option]:
+        first = proposal.first
+        if proposal.pools:
+            found = list(self._pool(first))
+        else:
+            merit = max([first.score, *(other.score for other in proposal.others[:1])])
+            found = [_Option(first, merit, merit + C.BONUS, C.CROWD)]
+        for rival in (*proposal.others[: proposal.rivals], *self._spelt_out(proposal)):
+            backers = self.backers.get(rival.target, ())
+            if len(backers) > (member in backers):
+                chosen = Candidate(rival.target, "context", min(rival.score, _SUREST_BY_CONTEXT))
+                found.append(_Option(chosen, _NEVER, rival.score + C.BONUS, C.CROWD))
+        return found
+
+    def _pool(self, first: Candidate) -> list[_Option]:
+        """Of the texts that say the same, the first takes the votes. Any concept is worth more."""
+        if first not in self._pooled:
+            earlier = self._pools.earlier(first.target.text)
+            own = -1 - len(earlier)
+            self._pooled[first] = [_Option(first, own, own, 0)] + [
+                _Option(first._replace(target=Target("", form)), _NEVER, -1 - order, 0)
+                for order, form in enumerate(earlier)
+            ]
+        return self._pooled[first]
+
+    def _spelt_out(self, proposal: Proposal) -> list[Candidate]:
+        if not proposal.initials:
+            return []
+        known = {option.target for option in (proposal.first, *proposal.others[: proposal.rivals])}
+        targets = self._by_initials.get(proposal.initials, ())
+        return [Candidate(one, "context", C.INITIALS) for one in targets if one not in known]
+
+    @cached_property
+    def _pools(self) -> Pools:
+        return Pools(target.text for target in self.backers if not target.iri)
+
+    @cached_property
+    def _by_initials(self) -> Mapping[str, list[Target]]:
+        found = defaultdict(list)
+        for target in sorted(self.backers):
+            if target.position >= 0:
+                for initials in initials_of(self._labels[target.position]):
+                    found[initials].append(target)
+        return found
+
+
+def _leanings(
+    case: _Case,
+    choices: Mapping[int, list[_Option]],
+    members: NDArray[np.intp],
+    slots: NDArray[np.intp],
+) -> Leanings:
+    named = np.zeros((members[-1] + 1, len(case.slots)), np.float32)
+    for target, backers in case.backers.items():
+        named[list(backers), case.slots[target]] = 1
+    padding = [(_NEVER, _NEVER, 0)] * slots.shape[1]
+    rows = [
+        [option[1:] for option in choice] + padding[len(choice) :] for choice in choices.values()
+    ]
+    alone, backed, crowd = np.array(rows, np.float32).transpose(2, 0, 1)
+    entries = np.array(list(choices), np.intp)
+    # A respondent's own list backs no concept for them, but their two spellings of a text pool.
+    own = named[members[entries, None], slots[entries]] * (crowd > 0)
+    return Leanings(entries, named, own, alone, backed, crowd)

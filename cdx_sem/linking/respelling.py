@@ -1,0 +1,93 @@
+"""Other ways to write a phrase: spelt right, with abbreviations expanded, compounds mended."""
+
+import math
+import re
+from collections.abc import Sequence
+from itertools import islice, product
+from typing import NamedTuple
+
+from cdx_sem.linking.lexicon import Lexicon
+from cdx_sem.linking.normalise import STOP_WORDS
+from cdx_sem.linking.spelling import Speller
+from cdx_sem.linking.tables import abbreviations
+from cdx_sem.linking.terms import terms
+
+_MOST = 8
+_EXPANDED = 0.97
+_LATER_SENSE = 0.9
+_JOINED = 0.98
+_SPLIT = 0.95
+_REAL_WORD = 0.88
+_RARE = 12
+_LETTERS_AND_DIGITS = re.compile(r"([a-z]+)(\d+[a-z]?)")
+_ORDINARY_WORDS = STOP_WORDS | {"all", "age", "gas", "cold", "hit", "pan", "cap", "mono", "ten"}
+
+
+class Spelling(NamedTuple):
+    words: tuple[str, ...]
+    credit: float
+
+
+class Respeller:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self._speller = Speller(lexicon)
+        self._abbreviations = abbreviations()
+
+    def spellings(self, words: Sequence[str]) -> list[Spelling]:
+        """The likeliest first. A word that the graph knows is taken to be spelt right."""
+        choices = [self._choices(word) for word in words]
+        found = [
+            Spelling(
+                tuple(word for choice in chosen for word in choice.words),
+                math.prod(choice.credit for choice in chosen),
+            )
+            for chosen in islice(product(*choices), _MOST * _MOST)
+        ]
+        found.sort(key=lambda spelling: -spelling.credit)
+        return found[:_MOST] + self._joined(words)
+
+    def second_thoughts(self, spelling: Spelling) -> list[Spelling]:
+        """With one rare word taken for a slip, as "plants" is in "lichen plants"."""
+        words = spelling.words
+        return [
+            Spelling((*words[:at], other, *words[at + 1 :]), spelling.credit * credit * _REAL_WORD)
+            for at, word in enumerate(words)
+            if 0 < self._count(word) <= _RARE
+            for other, credit in self._speller.corrections(word)
+        ]
+
+    def _choices(self, word: str) -> list[Spelling]:
+        typed = Spelling((word,), 1.0)
+        if word in self._abbreviations and word not in _ORDINARY_WORDS:
+            first, *later = self._abbreviations[word].senses
+            expanded = [Spelling(first, _EXPANDED), *(Spelling(s, _LATER_SENSE) for s in later)]
+            return [typed, *expanded] if word in self._lexicon.words.numbers else expanded
+        if word in self._lexicon.words.numbers or word in STOP_WORDS:
+            return [typed]
+        if all(term in self._lexicon.terms.numbers for term in terms([word])):
+            return [typed]
+        corrected = [Spelling((other,), c) for other, c in self._speller.corrections(word)]
+        return corrected + self._split(word) or [typed]
+
+    def _split(self, word: str) -> list[Spelling]:
+        if numbered := _LETTERS_AND_DIGITS.fullmatch(word):
+            letters, digits = numbered.groups()
+            heads = self._choices(letters)
+            return [Spelling((*head.words, digits), head.credit * _JOINED) for head in heads]
+        for cut in range(len(word) - 4, 2, -1):
+            if self._count(word[:cut]) > 1 and self._count(word[cut:]) > 1:
+                return [Spelling((word[:cut], word[cut:]), _SPLIT)]
+        return []
+
+    def _joined(self, words: Sequence[str]) -> list[Spelling]:
+        known = self._lexicon.words.numbers
+        return [
+            Spelling((*words[:at], words[at] + words[at + 1], *words[at + 2 :]), _JOINED)
+            for at in range(len(words) - 1)
+            if words[at] + words[at + 1] in known and words[at] not in STOP_WORDS
+        ]
+
+    def _count(self, word: str) -> int:
+        number = self._lexicon.words.numbers.get(word)
+        return 0 if number is None else self._lexicon.word_counts[number]
