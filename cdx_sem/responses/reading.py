@@ -1,61 +1,32 @@
-"""Responses, gold, respondents and synonyms from files and tables."""
+"""Responses, gold, respondents and synonyms, from any ordinary file or table."""
 
-import csv
-import io
-import sys
+import gc
+import os
 from collections.abc import Iterator, Mapping, Sequence
-from os import PathLike
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from contextlib import contextmanager
 
 from cdx_sem.base.errors import InputError
-from cdx_sem.base.vocabulary import concept_iri
-from cdx_sem.responses.records import (
-    Answer,
-    Differential,
-    Entry,
-    Gold,
-    Place,
-    Respondent,
-    Responses,
-    natural_order,
-)
+from cdx_sem.responses.assembly import assemble
+from cdx_sem.responses.entry_table import entry_table
+from cdx_sem.responses.filtering import filtered
+from cdx_sem.responses.formats.structured import sheet_of_columns
+from cdx_sem.responses.gold import read_gold, read_synonyms
+from cdx_sem.responses.header_names import RESPONSES
+from cdx_sem.responses.headers import Wanted, wanted
+from cdx_sem.responses.inputs import Input, Records, Upload, check_mapping, read_sheets
+from cdx_sem.responses.records import Responses
+from cdx_sem.responses.respondents import read_respondents
+from cdx_sem.responses.sheet import Sheet
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-
-class Upload(NamedTuple):
-    name: str
-    content: bytes
-
-
-Input: TypeAlias = "str | PathLike[str] | pd.DataFrame | Sequence[Mapping[str, Any]] | Upload"
-
-
-def _rows(
-    source: Any, column: Mapping[str, str] | None, *needed: str
-) -> Iterator[tuple[Place, dict[str, str]]]:
-    name = "the table"
-    if isinstance(source, str | PathLike):
-        content = sys.stdin.buffer.read() if source == "-" else Path(source).read_bytes()
-        source = Upload(str(source), content)
-    if isinstance(source, Upload):
-        name = source.name
-        source = csv.DictReader(io.StringIO(source.content.decode("utf-8-sig"), newline=""))
-    elif hasattr(source, "to_dict"):
-        source = source.to_dict("records")
-    for number, record in enumerate(source, 2):
-        row = {k: "" if v is None or v != v else str(v).strip() for k, v in record.items()}
-        row |= {ours: row[theirs] for ours, theirs in (column or {}).items() if theirs in row}
-        for header in needed:
-            if header not in row:
-                raise InputError(f"{name} has no {header} column.")
-        yield Place(name, number), row
-
-
-def _answer(place: Place, row: dict[str, str]) -> Answer:
-    return Answer(row.get("diagnosis", ""), concept_iri(row.get("concept", "")) or "", place)
+__all__ = [
+    "Input",
+    "Records",
+    "Upload",
+    "read_gold",
+    "read_respondents",
+    "read_responses",
+    "read_synonyms",
+]
 
 
 def read_responses(
@@ -64,56 +35,56 @@ def read_responses(
     column: Mapping[str, str] | None = None,
     where: Sequence[tuple[str, str]] = (),
 ) -> Responses:
-    several = type(sources) in (list, tuple) and not any(isinstance(s, Mapping) for s in sources)
-    lists: dict[tuple[str, str], tuple[dict[str, str], list[Entry]]] = {}
-    found: list[Differential] = []
-    for source in sources if several else [sources]:
-        if isinstance(source, Responses):
-            found += source.differentials
-            continue
-        for place, row in _rows(source, column, "case_id", "respondent_id"):
-            if any(name in row and (name, row[name]) not in where for name, _ in where):
-                continue
-            _, entries = lists.setdefault((row["case_id"], row["respondent_id"]), (row, []))
-            text, concept, _ = _answer(place, row)
-            rank = int(row.get("rank") or len(entries) + 1)
-            entries.append(Entry(rank, text, concept, place, row.get("link_method", "")))
-    for key, (row, entries) in lists.items():
-        sure, time = (
-            float(row[n]) if row.get(n) else None for n in ("confidence", "response_time")
-        )
-        found.append(Differential(*key, tuple(sorted(entries)), row.get("role", ""), sure, time))
-    found.sort(key=lambda one: (natural_order(one.case_id), natural_order(one.respondent_id)))
-    return Responses(tuple(found))
+    """One differential for each case and respondent in the sources.
+
+    `column` maps our names to their headers. `where` keeps the rows that have, in each column it
+    names, one of the values it gives; a source without that column is left alone. Whatever else
+    is left out is reported as a warning.
+    """
+    asked = wanted(RESPONSES, column)
+    several = _several(sources)
+    if len(several) == 1 and isinstance(several[0], Responses) and not where:
+        return several[0]
+    with _no_collection():
+        sheets = [sheet for source in several for sheet in _sheets(source, asked)]
+        check_mapping(sheets, asked)
+        kept = filtered(sheets, where) if where else sheets
+        tables = [entry_table(one, whole) for one, whole in zip(kept, sheets, strict=True) if one]
+        return assemble(tables, filtered=bool(where))
 
 
-def read_gold(
-    source: "Input | Mapping[Any, Any]", *, column: Mapping[str, str] | None = None
-) -> Gold:
-    answers: dict[str, tuple[Answer, ...]] = {}
-    for place, row in _rows(source, column, "case_id"):
-        answers[row["case_id"]] = (*answers.get(row["case_id"], ()), _answer(place, row))
-    return Gold(answers)
+def _several(sources: object) -> Sequence[object]:
+    """A sequence is a table if it starts with a record, and otherwise holds sources."""
+    if isinstance(sources, str | bytes | os.PathLike | Upload | Records):
+        return [sources]
+    if not isinstance(sources, Sequence):
+        return [sources]
+    if not sources:
+        raise InputError("There are no responses: the list is empty.")
+    return [sources] if isinstance(sources[0], Mapping) else sources
 
 
-def read_respondents(
-    source: Input, *, column: Mapping[str, str] | None = None
-) -> dict[str, Respondent]:
-    def number(cell: str | None, kind: Any) -> Any:
-        return kind(cell) if cell else None
-
-    return {
-        row["respondent_id"]: Respondent(
-            row.get("role", ""),
-            number(row.get("track_record"), float),
-            number(row.get("track_record_cases"), int),
-            number(row.get("decision_similarity"), float),
-            number(row.get("decision_similarity_cases"), int),
-            frozenset(row.get("counted", "").split()),
-        )
-        for _, row in _rows(source, column, "respondent_id")
-    }
+def _sheets(source: object, asked: Wanted) -> list[Sheet]:
+    if not isinstance(source, Responses):
+        return read_sheets(source, asked)
+    given = list(source.input_rows())
+    if not given:
+        raise InputError("There are no responses: the list is empty.")
+    rows = [(*cells, e.concept, e.link_method, e.link_alternatives) for _, e, cells in given]
+    names = (*source.input_columns(), "concept", "link_method", "alternatives")
+    places = [entry.place for _, entry, _ in given]
+    columns = zip(*rows, strict=True)
+    return [sheet_of_columns(places[0].source, names, columns, places, Wanted(RESPONSES))]
 
 
-def read_synonyms(source: Input) -> list[Answer]:
-    return [_answer(place, row) for place, row in _rows(source, None, "diagnosis", "concept")]
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """Reading makes millions of tuples and no cycles. Searching them would double its time."""
+    if not gc.isenabled():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()

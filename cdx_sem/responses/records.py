@@ -30,7 +30,9 @@ class Entry(NamedTuple):
     """The IRI of the concept that the input gave, or empty."""
     place: Place
     link_method: str = ""
-    """As read from a `link` file, or empty."""
+    """As read from a `link` file, in lower case, or empty."""
+    link_alternatives: str = ""
+    """That file's `alternatives` cell."""
 
 
 @dataclass(frozen=True, slots=True)

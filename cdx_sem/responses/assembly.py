@@ -1,0 +1,102 @@
+"""From checked rows to differentials."""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import repeat
+
+from cdx_sem.base.errors import InputError
+from cdx_sem.base.notices import warn
+from cdx_sem.responses import limits
+from cdx_sem.responses.entry_table import EntryTable, Numbers, warn_of_lookalikes
+from cdx_sem.responses.origin import Read, Tables
+from cdx_sem.responses.records import Differential, Entry, Place, Responses, natural_order
+from cdx_sem.responses.repeats import Listing, one_list_each
+from cdx_sem.responses.sheet import where_in
+
+
+def assemble(tables: Sequence[EntryTable], *, filtered: bool) -> Responses:
+    """`filtered` says that the tables lack rows which their files had."""
+    warn_of_lookalikes(tables)
+    listings = one_list_each(tables)
+    read = {
+        table: Read(table, _entries(table, listings), [None] * len(table.sheet)) for table in tables
+    }
+    differentials = []
+    uneven: list[Place] = []
+    for listing in listings:
+        _, entries, owners = read[listing.table]
+        differential = _differential(listing, entries, uneven)
+        differentials.append(differential)
+        for row in listing.rows:
+            owners[row] = differential
+    if uneven:
+        warn(f"{where_in(uneven)}: the rows of one list differ in time; the longest is used.")
+    order = cache(natural_order)
+    differentials.sort(key=lambda one: (order(one.case_id), order(one.respondent_id)))
+    return Responses(tuple(differentials), Tables(tuple(read.values()), filtered))
+
+
+def _entries(table: EntryTable, listings: list[Listing]) -> list[Entry]:
+    ranks = table.ranks
+    if ranks is None:
+        ranks = [0] * len(table.sheet)
+        for listing in listings:
+            for rank, row in enumerate(listing.rows if listing.table is table else (), 1):
+                ranks[row] = rank
+    fields = (ranks, table.texts, table.concepts, table.sheet.places)
+    links = (table.link_methods, table.link_alternatives)
+    # Making a named tuple through its class takes three times as long.
+    return list(map(tuple.__new__, repeat(Entry), zip(*fields, *links, strict=True)))
+
+
+def _differential(listing: Listing, entries: list[Entry], uneven: list[Place]) -> Differential:
+    table, rows = listing
+    case_id, respondent_id = table.case_ids[rows[0]], table.respondent_ids[rows[0]]
+    if len(rows) > limits.MAX_LIST_LENGTH:
+        raise InputError(
+            f"{listing.place}: respondent {respondent_id!r} has {len(rows):,} entries for case "
+            f"{case_id!r}, past the limit of {limits.MAX_LIST_LENGTH:,} in a list. Check that "
+            "the case and respondent columns are the right ones."
+        )
+    times = _stated(table.response_times, rows)
+    if len(times) > 1:
+        uneven.append(listing.place)
+    return Differential(
+        case_id,
+        respondent_id,
+        tuple(sorted([entries[row] for row in rows])),
+        _role(listing),
+        _confidence(listing, entries),
+        max(times) if times else None,
+    )
+
+
+def _stated(numbers: Numbers, rows: list[int]) -> set[float]:
+    return {number for row in rows if (number := numbers[row]) is not None}
+
+
+def _confidence(listing: Listing, entries: list[Entry]) -> float | None:
+    """The one stated for the list or, where each entry has its own, that of the first."""
+    table, rows = listing
+    stated = _stated(table.confidences, rows)
+    if len(stated) > 1:
+        best = min(entries[row].rank for row in rows)
+        stated = _stated(table.confidences, [row for row in rows if entries[row].rank == best])
+    return max(stated) if stated else None
+
+
+def _role(listing: Listing) -> str:
+    table, rows = listing
+    roles = {table.roles[row] for row in rows}
+    if len(roles) == 1:
+        return roles.pop()
+    first, *others = (row for row in rows if table.roles[row])
+    for row in others:
+        if table.roles[row].casefold() != table.roles[first].casefold():
+            table.sheet.refuse(
+                row,
+                "role",
+                f"differs from {table.roles[first]!r} in row {table.sheet.places[first].row}, for "
+                "the same case and respondent. If they are two people, give each their own id.",
+            )
+    return min(roles - {""})

@@ -1,0 +1,65 @@
+"""CSV, TSV and the like."""
+
+import csv
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from cdx_sem.base.errors import InputError
+from cdx_sem.responses import limits
+from cdx_sem.responses.headers import Wanted
+from cdx_sem.responses.records import Place
+from cdx_sem.responses.sheet import HEADER_WITHIN, Sheet, find_header, fitness, sheet_of_rows
+
+_SEPARATORS = ",;\t|"
+_DECLARED = re.compile(r'"?sep=([^\w"\r\n])"?[,;]*(?=[\r\n])', re.IGNORECASE)
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_SAMPLE = 100_000
+
+
+def read_delimited(name: str, text: str, wanted: Wanted) -> Sheet:
+    """The separator is the one under which the most headers are recognised."""
+    # The module's own limit is for the whole process, and lower than a long `counted` cell.
+    csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_FILE_BYTES - 1))
+    if declared := _DECLARED.match(text):
+        separator, text = declared[1], text[declared.end() :]
+    else:
+        separator = _separator(text[:_SAMPLE], wanted)
+    return sheet_of_rows(name, _rows(name, text, separator), wanted, guards=True)
+
+
+def _separator(sample: str, wanted: Wanted) -> str:
+    def fit(separator: str) -> tuple[int, ...]:
+        rows = _reader(_lines(sample), separator, strict=False)
+        return fitness(find_header(list(islice(rows, HEADER_WITHIN)), wanted)[1])
+
+    return max([one for one in _SEPARATORS if one in sample] or ",", key=fit)
+
+
+def _lines(text: str) -> Iterator[str]:
+    # `str.splitlines` also breaks at form feeds, and `StringIO` holds 4 bytes a letter.
+    return map(re.Match.group, _LINE.finditer(text))
+
+
+def _reader(lines: Iterator[str], separator: str, *, strict: bool) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ", strict=strict)
+
+
+def _rows(name: str, text: str, separator: str) -> Iterator[list[str]]:
+    """Strictly parsed, since a lenient parser lets one open quote swallow the rows below it."""
+    done = 0
+    with suppress(csv.Error):
+        for row in _reader(_lines(text), separator, strict=True):
+            yield row
+            done += 1
+        return
+    rest = islice(_reader(_lines(text + "\n"), separator, strict=False), done, None)
+    for number, row in enumerate(rest, done + 1):
+        if any("\n" in cell or "\r" in cell for cell in row):
+            raise InputError(
+                f"{Place(name, done + 1)}: a quote is not closed, or text follows its closing "
+                f"quote, so it is not certain where row {number} ends. Put quotes around the "
+                "whole cell, and double each quote inside it."
+            )
+        yield row

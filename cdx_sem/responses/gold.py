@@ -1,0 +1,157 @@
+"""Accepted answers, and a user's own wording."""
+
+import re
+from collections.abc import Iterable, Mapping
+from itertools import cycle, islice
+from typing import Any
+
+from cdx_sem.base.errors import InputError
+from cdx_sem.base.notices import count, warn
+from cdx_sem.responses import limits, lists, values
+from cdx_sem.responses.cells import as_text, tidy
+from cdx_sem.responses.entry_table import without_unanswered
+from cdx_sem.responses.header_names import GOLD, RESPONSES, SYNONYMS
+from cdx_sem.responses.headers import Wanted, recognise, wanted
+from cdx_sem.responses.inputs import Input, Records, check_mapping, read_sheets
+from cdx_sem.responses.layouts import spread_columns
+from cdx_sem.responses.records import Answer, Gold, Place, natural_order
+from cdx_sem.responses.sheet import BadCell, Sheet, shortened, where_in
+
+_WRITTEN_AS_AN_ID = re.compile(
+    r"[0-9][0-9.E+]{5,}|[\w-]+[:_][A-Z]?[0-9][\w.-]*|<?\w+://\S+|urn:\S+"
+)
+
+
+def read_gold(
+    source: "Input | Gold | Mapping[Any, Any]", *, column: Mapping[str, str] | None = None
+) -> Gold:
+    """From a table, or from a mapping of each case to one or several answers, as ids or text."""
+    if isinstance(source, Gold):
+        return source
+    asked = wanted(GOLD, column)
+    if _is_by_case(source, asked):
+        sheets = read_sheets(_as_records(source), Wanted(GOLD))
+    else:
+        sheets = read_sheets(source, asked)
+        check_mapping(sheets, asked)
+    answers: dict[str, dict[tuple[str, str], Answer]] = {}
+    columns: dict[str, dict[str, str]] = {}
+    for sheet in sheets:
+        _warn_if_responses(sheet)
+        for case_id, answer in _answers(sheet):
+            answers.setdefault(case_id, {}).setdefault((answer.text, answer.concept), answer)
+        _add_columns(sheet, columns)
+    if not answers:
+        raise InputError(f"{sheets[0].name}: no row has a diagnosis or a concept.")
+    in_order = sorted(answers, key=natural_order)
+    return Gold({case_id: tuple(answers[case_id].values()) for case_id in in_order}, columns)
+
+
+def _is_by_case(source: object, asked: Wanted) -> bool:
+    if isinstance(source, Mapping):
+        return bool(recognise(tuple(map(as_text, source)), asked).missing)
+    return hasattr(source, "iloc") and getattr(source, "ndim", 0) == 1
+
+
+def _as_records(by_case: Any) -> Records:
+    records = []
+    for case_id, given in by_case.items():
+        several = isinstance(given, Iterable) and not isinstance(given, str | bytes)
+        texts = [tidy(as_text(answer)) for answer in (given if several else [given])]
+        for text in sorted(texts) or [""]:
+            ours = "concept" if _WRITTEN_AS_AN_ID.fullmatch(text) else "diagnosis"
+            records.append({"case_id": case_id, "diagnosis": "", "concept": "", ours: text})
+    return Records("the gold", records)
+
+
+def _warn_if_responses(sheet: Sheet) -> None:
+    header = recognise(sheet.header.names, Wanted(RESPONSES))
+    if not header.missing and not sheet.header.mapped:
+        warn(
+            f"{sheet.name} has a {header.name_of('respondent_id')!r} column, as responses do. "
+            f"As gold, every {sheet.header.name_of('diagnosis')!r} in it is an accepted answer."
+        )
+
+
+def _answers(sheet: Sheet) -> list[tuple[str, Answer]]:
+    sheet = without_unanswered(spread_columns(sheet) if sheet.header.ranked else sheet)
+    case_ids = values.identifiers(sheet, "case_id")
+    names = sheet.parsed("diagnosis", _names, limits.MAX_CELL_LENGTH)
+    concepts = sheet.parsed("concept", _concepts, limits.MAX_CELL_LENGTH)
+    found = []
+    parted, empty = [], []
+    for row, (place, cell) in enumerate(zip(sheet.places, sheet.cells("diagnosis"), strict=True)):
+        texts = names[row]
+        if len(texts) > 1 and cell[0] not in "[{(":
+            if len(concepts[row]) == 1:
+                texts = [cell]
+            elif not concepts[row]:
+                parted.append(place)
+        answers = _paired(texts, concepts[row], place)
+        found += [(case_ids[row], answer) for answer in answers]
+        if not answers:
+            empty.append(place)
+    if parted:
+        warn(f"{where_in(parted)}: the cell holds a list, and each item is an accepted answer.")
+    if empty:
+        warn(f"{where_in(empty)}: left out {count(len(empty), 'row')} with no answer.")
+    return found
+
+
+def _names(cell: str) -> list[str]:
+    names = [item.text for item in lists.split(cell)] if lists.is_list(cell) else [cell]
+    if len(names) > limits.MAX_LIST_LENGTH:
+        raise BadCell(f"is past the limit of {limits.MAX_LIST_LENGTH:,} entries in a list.")
+    if any(len(name) > limits.MAX_TEXT_LENGTH for name in names):
+        raise BadCell(f"is past the limit of {limits.MAX_TEXT_LENGTH:,} characters. Shorten it.")
+    # An answer of NA would count against every method, where the case should be left out.
+    return [name for name in names if name.lower() not in values.MISSING - {"none"}]
+
+
+def _concepts(cell: str) -> list[str]:
+    return [iri for written in _names(cell) if (iri := values.concept(written))]
+
+
+def _paired(texts: list[str], concepts: list[str], place: Place) -> list[Answer]:
+    """Names and ids side by side, the fewer repeated, so that no name stands in for a given id.
+
+    A set has no order, so a name may stand beside another answer's id. The answers of a case
+    count as a set, and come out the same whether they are then taken by id or by text.
+    """
+    pairs = zip(cycle(texts or [""]), cycle(concepts or [""]))
+    return [Answer(*pair, place) for pair in islice(pairs, max(len(texts), len(concepts)))]
+
+
+def _add_columns(sheet: Sheet, columns: dict[str, dict[str, str]]) -> None:
+    sheet = sheet.only([row for row, cell in enumerate(sheet.cells("case_id")) if cell])
+    case_ids = values.identifiers(sheet, "case_id")
+    for name, cells in zip(sheet.header.names, sheet.columns, strict=True):
+        by_case = columns.setdefault(name, {}) if name else {}
+        for case_id, cell in zip(case_ids, cells, strict=True):
+            by_case[case_id] = by_case.get(case_id) or cell
+
+
+def read_synonyms(source: Input, *, column: Mapping[str, str] | None = None) -> list[Answer]:
+    """Wordings with the concept that each stands for. A corrected `link` file will do."""
+    asked = wanted(SYNONYMS, column)
+    sheets = read_sheets(source, asked)
+    check_mapping(sheets, asked)
+    synonyms = [synonym for sheet in sheets for synonym in _synonyms(sheet)]
+    if not synonyms:
+        raise InputError(f"{sheets[0].name}: no row has both a wording and a concept.")
+    return synonyms
+
+
+def _synonyms(sheet: Sheet) -> list[Answer]:
+    methods = sheet.parsed("link_method", str.lower)
+    sheet = sheet.without(row for row, method in enumerate(methods) if method == "rejected")
+    texts, concepts = sheet.parsed("diagnosis", str), sheet.parsed("concept", values.concept)
+    rows = list(map(Answer, texts, concepts, sheet.places))
+    halves = [row for row in rows if not (row.text and row.concept)]
+    if halves:
+        warn(
+            f"{where_in([row.place for row in halves])}: left out {count(len(halves), 'row')} "
+            f"without both a wording and a concept, such as "
+            f"{shortened(halves[0].text or halves[0].concept)!r}."
+        )
+    return [row for row in rows if row.text and row.concept]

@@ -1,0 +1,162 @@
+"""The usual headers for each of our columns, in each kind of table.
+
+Headers are given without case, spacing or punctuation, in tiers: an earlier tier wins, and two
+headers of one tier in a table are a doubt for the user to settle.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+Tiers = tuple[frozenset[str], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Kind:
+    name: str
+    headers: Mapping[str, Tiers]
+    """By our name, which is always recognised and wins."""
+    needs: tuple[tuple[str, ...], ...]
+    """One column of each group must be there."""
+    has_lists: bool = False
+
+
+def _tiers(*tiers: str) -> Tiers:
+    return tuple(frozenset(tier.split()) for tier in tiers)
+
+
+def _in_turn(headers: str) -> Tiers:
+    return _tiers(*headers.split())
+
+
+def _identifiers(nouns: str) -> Tiers:
+    endings = (("id", "no", "nr", "num", "number", "code", "identifier"), ("",), ("name",))
+    return tuple(
+        frozenset(noun + ending for noun in nouns.split() for ending in tier) for tier in endings
+    )
+
+
+_CASE = (
+    *_identifiers("case"),
+    *_tiers("pcid"),
+    *_identifiers("vignette scenario"),
+    *_identifiers("patient"),
+    *_identifiers("task item question"),
+)
+_RESPONDENT = (
+    *_identifiers("respondent"),
+    *_identifiers(
+        "solver rater annotator participant doctor physician clinician diagnostician reader "
+        "expert judge worker responder"
+    ),
+    *_identifiers("llmmodel llm model"),
+    *_identifiers("user student reviewer person"),
+)
+MODEL_HEADERS = frozenset().union(*_identifiers("llmmodel llm model"))
+"""A respondent under one of these has the role `llm`, unless a column gives another."""
+
+_VAGUE = _in_turn("answer answers response responses prediction label text")
+_DIAGNOSIS = (
+    *_tiers(
+        "diagnoses diagnosisname diagnosisnames diagnosistext diagnosislist dx dxs diag diagnose "
+        "diagnostic diagnostico diagnosi",
+        "differential differentials differentialdiagnosis differentialdiagnoses ddx",
+        "disease diseasename condition disorder",
+    ),
+    *_VAGUE,
+)
+VAGUE_HEADERS = frozenset().union(*_VAGUE)
+_CONCEPT = _tiers(
+    "concepts conceptid conceptids conceptiri conceptcode",
+    "sctid sctids snomed snomedid snomedcode snomedct snomedctid snomedctcode mondo mondoid hpoid",
+)
+_ROLE = _in_turn("rolename respondentrole userrole seniority traininglevel profession")
+_TIME_NAMES = "responsetime solvetime timetaken timespent duration elapsed elapsedtime rt time"
+SECONDS_IN = {
+    **dict.fromkeys(("ms", "msec", "millis", "milliseconds"), 0.001),
+    **dict.fromkeys(("s", "sec", "secs", "second", "seconds"), 1.0),
+    **dict.fromkeys(("m", "min", "mins", "minute", "minutes"), 60.0),
+    **dict.fromkeys(("h", "hr", "hrs", "hour", "hours"), 3600.0),
+}
+TIME_HEADERS = {
+    name + joint + unit: SECONDS_IN.get(unit, 1.0)
+    for name in _TIME_NAMES.split()
+    for joint in ("", "in")
+    for unit in ("", *SECONDS_IN)
+} | {unit: SECONDS_IN[unit] for unit in ("seconds", "minutes")}
+"""The seconds in one unit of a column under each header."""
+_TIME = tuple(
+    frozenset(header for header in TIME_HEADERS if header.startswith(name))
+    for name in (*_TIME_NAMES.split(), "seconds", "minutes")
+)
+
+STEMS = {
+    "diagnosis": (
+        "diagnosis", "dx", "ddx", "diag", "differential", "differentialdiagnosis", "diagnoses",
+        "diagnosisrank", "rankdiagnosis", "diagnosisno", "diagnose", "condition", "disease",
+        "choice", "answer", "prediction", "guess", "rank", "top", "d", "",
+    ),
+    "concept": ("concept", "conceptid", "sctid", "snomed"),
+    "confidence": ("confidence", "conf", "probability", "prob"),
+}  # fmt: skip
+"""What stands beside the number in a table with one column per rank."""
+
+RESPONSES = Kind(
+    "responses",
+    {
+        "case_id": _CASE,
+        "respondent_id": _RESPONDENT,
+        "diagnosis": _DIAGNOSIS,
+        "rank": _in_turn("ranking diagnosisrank dxrank rankorder position order priority"),
+        "concept": _CONCEPT,
+        "role": _ROLE,
+        "confidence": _in_turn(
+            "confidencepercent confidencepct confidencescore confidencelevel conf certainty "
+            "probability prob"
+        ),
+        "response_time": _TIME,
+        "submitted_at": _in_turn(
+            "submitted submittedon submissiontime submissiondate solvedat answeredat timestamp"
+        ),
+        "link_method": (),
+        "alternatives": (),
+    },
+    needs=(("case_id",), ("respondent_id",), ("diagnosis", "concept")),
+    has_lists=True,
+)
+_GOLD_ANSWER = _tiers(
+    "gold golddiagnosis goldstandard correctdiagnosis correctanswer finaldiagnosis truediagnosis "
+    "referencediagnosis groundtruth truth acceptedanswer acceptedanswers"
+)
+GOLD = Kind(
+    "gold",
+    {
+        "case_id": (*_CASE, *_tiers("id")),
+        "diagnosis": (*_GOLD_ANSWER, *_DIAGNOSIS),
+        "concept": _CONCEPT,
+    },
+    needs=(("case_id",), ("diagnosis", "concept")),
+    has_lists=True,
+)
+_HISTORY = (
+    "track_record", "track_record_cases", "decision_similarity", "decision_similarity_cases",
+    "counted",
+)  # fmt: skip
+RESPONDENTS = Kind(
+    "respondents",
+    {
+        "respondent_id": (*_RESPONDENT, *_in_turn("id name")),
+        "role": _ROLE,
+        **dict.fromkeys(_HISTORY, ()),
+    },
+    needs=(("respondent_id",), ("role", "track_record", "decision_similarity")),
+)
+SYNONYMS = Kind(
+    "synonyms",
+    {
+        "diagnosis": (*_in_turn("synonym wording abbreviation alias term text"), *_DIAGNOSIS),
+        "concept": (*_CONCEPT, *_in_turn("code id iri")),
+        "link_method": (),
+    },
+    needs=(("diagnosis",), ("concept",)),
+)
+KINDS = (RESPONSES, GOLD, RESPONDENTS, SYNONYMS)

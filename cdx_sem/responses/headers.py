@@ -1,0 +1,257 @@
+"""Which of a table's headers stands for which of our columns."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from cdx_sem.base.errors import UsageError
+from cdx_sem.base.notices import some
+from cdx_sem.responses import header_names as usual
+from cdx_sem.responses.header_names import KINDS, Kind
+
+_NOT_A_WORD = re.compile(r"[\W_]+")
+_REMARK = re.compile(r"\s*[(\[][^()\[\]]*[)\]]\W*$")
+_NUMBER_LAST = re.compile(r"([^0-9]*)([0-9]{1,4})")
+_NUMBER_FIRST = re.compile(r"([0-9]{1,4})(?:st|nd|rd|th)?([^0-9]*)")
+_NUMBERED_NAME = re.compile(r"diagnosis_([1-9][0-9]{0,2})")
+_ORDINALS = (
+    "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth",
+)  # fmt: skip
+_LONGEST_HEADER = 300
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """The kind of table that is being read, and the user's `--column` choices for it."""
+
+    kind: Kind
+    mapped: tuple[tuple[str, str], ...] = ()
+    """Our name and their header."""
+    strict: frozenset[str] = frozenset()
+    """Those of our names whose mapping can only be meant for this kind of table."""
+
+
+@dataclass(frozen=True)
+class Header:
+    """A row read as headers. Columns are counted from 0."""
+
+    names: tuple[str, ...]
+    column: Mapping[str, int]
+    """By our name."""
+    ranked: Mapping[str, Mapping[int, int]]
+    """For one column per rank: by our name, then by rank."""
+    missing: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()
+    """Why the headers can be read in more than one way."""
+    mapped: frozenset[str] = frozenset()
+    """Our names that `--column` supplied."""
+
+    @property
+    def recognised(self) -> int:
+        return len(self.column.keys() | self.ranked.keys())
+
+    @property
+    def reviewed(self) -> bool:
+        """Whether `link` wrote the table."""
+        return "link_method" in self.column
+
+    def name_of(self, ours: str) -> str:
+        return self.names[self.column[ours]] if ours in self.column else ours
+
+
+def wanted(kind: Kind, column: Mapping[str, str] | None) -> Wanted:
+    """Pick out the mappings that apply. `gold.case_id` is for one kind of table only."""
+    mapped: dict[str, str] = {}
+    strict = set()
+    for written, theirs in sorted((column or {}).items(), key=lambda pair: "." in str(pair[0])):
+        scope, _, ours = str(written).strip().rpartition(".")
+        field = "diagnosis" if _NUMBERED_NAME.fullmatch(ours) else ours
+        kinds = [one for one in KINDS if scope in ("", one.name) and field in one.headers]
+        if not kinds:
+            known = dict.fromkeys(name for one in KINDS for name in one.headers)
+            raise UsageError(
+                f"--column {written}={theirs}: {written!r} is not one of our columns. Write "
+                f"NAME=HEADER, with NAME one of {', '.join(known)}."
+            )
+        if kind in kinds:
+            mapped[ours] = str(theirs)
+            if len(kinds) == 1:
+                strict.add(ours)
+    return Wanted(kind, tuple(mapped.items()), frozenset(strict))
+
+
+def header_key(header: str) -> str:
+    """The header without its case, spacing and punctuation."""
+    return _NOT_A_WORD.sub("", unicodedata.normalize("NFKC", header).casefold())
+
+
+def columns_named(names: Sequence[str], header: str) -> list[int]:
+    """The columns with this header, or else with this header in another case or spacing."""
+    exact = [index for index, name in enumerate(names) if name == header]
+    key = header_key(header)
+    return exact or [index for index, name in enumerate(names) if key and header_key(name) == key]
+
+
+def nearest_header(names: Sequence[str], header: str) -> str | None:
+    by_key = {header_key(name): name for name in names}
+    near = difflib.get_close_matches(header_key(header), by_key, n=1, cutoff=0.75)
+    return by_key[near[0]] if near else None
+
+
+@lru_cache(maxsize=64)
+def recognise(names: tuple[str, ...], wanted: Wanted) -> Header:
+    search = _Search(names, wanted.kind)
+    for ours, theirs in wanted.mapped:
+        search.map(ours, theirs)
+    for ours in wanted.kind.headers:
+        search.own_name(ours)
+    for ours in wanted.kind.headers:
+        search.usual_name(ours)
+    if wanted.kind.has_lists:
+        search.one_column_per_rank()
+    return search.header()
+
+
+class _Search:
+    """The user's mapping wins over our own names, and those over the usual ones."""
+
+    def __init__(self, names: tuple[str, ...], kind: Kind) -> None:
+        self._names = names
+        self._kind = kind
+        short = ["" if len(name) > _LONGEST_HEADER else name for name in names]
+        self._keys = [header_key(_REMARK.sub("", name).replace("#", "no")) for name in short]
+        self._numbers = [_stem_and_number(name) for name in short]
+        self._column: dict[str, int] = {}
+        self._ranked: dict[str, dict[int, int]] = {}
+        self._mapped: set[str] = set()
+        self._doubts: list[str] = []
+        self._reviewed = "link_method" in kind.headers and "linkmethod" in self._keys
+        if self._reviewed and "label" in self._keys:
+            # There it is the concept's label, not what someone typed.
+            self._keys[self._keys.index("label")] = ""
+
+    def map(self, ours: str, theirs: str) -> None:
+        found = columns_named(self._names, theirs)
+        numbered = _NUMBERED_NAME.fullmatch(ours)
+        if self._reviewed and ours == "concept" and "concept" in self._keys:
+            pass  # The reviewer's corrections win over the column that `link` started from.
+        elif found and numbered:
+            self._ranked.setdefault("diagnosis", {})[int(numbered[1])] = found[0]
+        elif ours in usual.STEMS and (ranked := self._numbered(header_key(theirs), found)):
+            self._ranked[ours] = ranked
+        elif found:
+            self._take(ours, found)
+        else:
+            return
+        self._mapped.add(ours)
+
+    def own_name(self, ours: str) -> None:
+        if self._lacks(ours):
+            exact = [i for i in self._free({header_key(ours)}) if self._names[i] == ours]
+            self._take(ours, exact or self._free({header_key(ours)}))
+
+    def usual_name(self, ours: str) -> None:
+        for keys in self._kind.headers[ours]:
+            if self._lacks(ours):
+                self._take(ours, self._free(keys))
+
+    def one_column_per_rank(self) -> None:
+        if "diagnosis" not in self._mapped and "diagnosis" not in self._ranked:
+            self._find_ranked("diagnosis")
+        if "diagnosis" not in self._column:
+            for ours in ("concept", "confidence"):
+                if ours in self._kind.headers and ours not in self._mapped:
+                    self._find_ranked(ours)
+
+    def header(self) -> Header:
+        found = self._column.keys() | self._ranked.keys()
+        missing = tuple(either[0] for either in self._kind.needs if found.isdisjoint(either))
+        doubts, mapped = tuple(self._doubts), frozenset(self._mapped)
+        return Header(self._names, self._column, self._ranked, missing, doubts, mapped)
+
+    def _find_ranked(self, ours: str) -> None:
+        if ours in self._column and "rank" in self._column:
+            return
+        single = self._column.get(ours)
+        for stem in usual.STEMS[ours]:
+            bare = [single] if single is not None and self._keys[single] == stem else []
+            ranked = self._numbered(stem, bare)
+            if len(ranked) < (1 if single is None and stem else 2):
+                continue
+            if single is not None and single not in ranked.values():
+                self._doubt_between(ours, single, ranked)
+            self._column.pop(ours, None)
+            self._ranked[ours] = ranked
+            return
+
+    def _doubt_between(self, ours: str, single: int, ranked: dict[int, int]) -> None:
+        if self._keys[single] in usual.VAGUE_HEADERS:
+            return
+        first, *others = (self._names[ranked[rank]] for rank in sorted(ranked))
+        self._doubts.append(
+            f"both {self._names[single]!r} and {some([first, *others])} could be the {ours}. "
+            f"Choose with --column {ours}={self._names[single]}, or name each rank's column "
+            f"as in --column {ours}_1={first}."
+        )
+
+    def _numbered(self, stem: str, bare: list[int]) -> dict[int, int]:
+        """The columns that are `stem` and a number, by rank. A `bare` one may be the first."""
+        ranked: dict[int, int] = {}
+        for index, parts in enumerate(self._numbers):
+            if parts and parts[0] == stem and index not in self._column.values():
+                if parts[1] in ranked:
+                    twice = [self._names[ranked[parts[1]]], self._names[index]]
+                    self._doubts.append(f"{some(twice)} stand for the same rank. Rename one.")
+                ranked[parts[1]] = index
+        if bare and ranked:
+            # pandas writes repeated headers as dx, dx.1, dx.2.
+            if self._names[ranked[min(ranked)]] == self._names[bare[0]] + ".1":
+                ranked[0] = bare[0]
+            elif min(ranked) == 2:
+                ranked[1] = bare[0]
+            elif self._keys[bare[0]] != stem or bare[0] not in self._column.values():
+                return {}
+        if not ranked or min(ranked) > 1:
+            return {}
+        return {rank + (0 in ranked): index for rank, index in sorted(ranked.items())}
+
+    def _lacks(self, ours: str) -> bool:
+        return ours not in self._column and ours not in self._ranked
+
+    def _free(self, keys: frozenset[str] | set[str]) -> list[int]:
+        taken = set(self._column.values()).union(*(r.values() for r in self._ranked.values()))
+        return [
+            index
+            for index, key in enumerate(self._keys)
+            if key in keys and index not in taken and not self._numbers[index]
+        ]
+
+    def _take(self, ours: str, found: list[int]) -> None:
+        if not found:
+            return
+        self._column[ours] = found[0]
+        names = [self._names[index] for index in found]
+        if len(set(names)) > 1:
+            self._doubts.append(
+                f"{some(names)} could each be the {ours}. Choose with --column {ours}={names[0]}."
+            )
+        elif len(names) > 1:
+            self._doubts.append(
+                f"{len(names)} columns are headed {names[0]!r}. Rename or number them."
+            )
+
+
+def _stem_and_number(header: str) -> tuple[str, int] | None:
+    """`Diagnosis #2`, `2nd diagnosis` and `second diagnosis` are all ("diagnosis", 2)."""
+    for key in (header_key(header), header_key(_REMARK.sub("", header))):
+        if last := _NUMBER_LAST.fullmatch(key):
+            return last[1], int(last[2])
+        if first := _NUMBER_FIRST.fullmatch(key):
+            return first[2], int(first[1])
+        for number, word in enumerate(_ORDINALS, 1):
+            if key.startswith(word) and key != "seconds":
+                return key.removeprefix(word), number
+    return None

@@ -1,0 +1,94 @@
+"""The input given back, a row for each entry, in a form that reads as the same responses."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from cdx_sem.responses.entry_table import EntryTable, Numbers
+from cdx_sem.responses.headers import header_key
+from cdx_sem.responses.records import Differential, Entry, InputRow
+
+_LINK_COLUMNS = ("concept", "label", "linkmethod", "linkscore", "alternatives")
+
+
+class Read(NamedTuple):
+    table: EntryTable
+    entries: list[Entry]
+    owners: list[Differential | None]
+    """The differential of each row. A row of a list that was replaced has none."""
+
+
+@dataclass(frozen=True)
+class Tables:
+    tables: tuple[Read, ...]
+    filtered: bool
+
+    def columns(self) -> tuple[str, ...]:
+        theirs = [name for read in self.tables for name in _their_columns(read.table)]
+        return tuple(dict.fromkeys([*theirs, *self._our_columns()]))
+
+    def rows(self) -> Iterator[InputRow]:
+        names = self.columns()
+        ours = self._our_columns()
+        for read in self.tables:
+            columns = _their_columns(read.table) | {name: _as_read(read, name) for name in ours}
+            blank = [""] * len(read.entries)
+            rows = zip(*(columns.get(name, blank) for name in names), strict=True)
+            for owner, entry, cells in zip(read.owners, read.entries, rows, strict=True):
+                if owner is not None:
+                    yield owner, entry, cells
+
+    def _our_columns(self) -> list[str]:
+        """Those that must be written under our own name for the rows to read as they did."""
+        tables = [read.table for read in self.tables]
+        first = tables[0]
+        if len(tables) > 1 or first.sheet.header.mapped:
+            needed = ["case_id", "respondent_id", "rank", "diagnosis"]
+            optional = ("confidence", "response_time")
+            needed += ["role"] * any(any(table.roles) for table in tables)
+            return needed + [name for name in optional if any(t.sheet.has(name) for t in tables)]
+        needed = []
+        if first.ranks is None:
+            needed.append("rank")  # Or sorting the rows for review would change the ranks.
+        if header_key(first.sheet.header.name_of("diagnosis")) in _LINK_COLUMNS:
+            needed.append("diagnosis")
+        shortened = self.filtered or None in self.tables[0].owners
+        if first.in_percent and shortened:
+            needed.append("confidence")  # The rows that showed the scale may be gone.
+        return needed
+
+
+def _their_columns(table: EntryTable) -> dict[str, Sequence[str]]:
+    """The input's columns under names that are distinct, and that `link` does not add itself."""
+    header = table.sheet.header
+    replaced = (header.column.get("concept"), header.column.get("diagnosis"))
+    columns: dict[str, Sequence[str]] = {}
+    for index, (name, cells) in enumerate(zip(header.names, table.sheet.columns, strict=True)):
+        if header_key(name) in _LINK_COLUMNS:
+            if header.reviewed or index in replaced:
+                continue
+            name = f"input_{name}"
+        elif name in header.column and header.column[name] != index:
+            name = f"input_{name}"
+        if name or any(cells):
+            columns[name if name and name not in columns else f"column_{index + 1}"] = cells
+    return columns
+
+
+def _as_read(read: Read, ours: str) -> Sequence[str]:
+    table = read.table
+    if ours == "rank":
+        return [str(entry.rank) for entry in read.entries]
+    if ours in ("confidence", "response_time"):
+        return _written(table.confidences if ours == "confidence" else table.response_times)
+    return {
+        "case_id": table.case_ids,
+        "respondent_id": table.respondent_ids,
+        "diagnosis": table.texts,
+        "role": table.roles,
+    }[ours]
+
+
+def _written(numbers: Numbers) -> list[str]:
+    texts = {n: "" if n is None else repr(n).removesuffix(".0") for n in set(numbers)}
+    return [texts[number] for number in numbers]

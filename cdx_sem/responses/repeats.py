@@ -1,0 +1,198 @@
+"""Telling two lists of one respondent for one case from one list with ties, and which is later."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from itertools import pairwise
+from typing import NamedTuple, NoReturn
+
+from cdx_sem.base.errors import InputError
+from cdx_sem.base.notices import count, warn
+from cdx_sem.responses.entry_table import EntryTable
+from cdx_sem.responses.moments import Moment, day_order, moment
+from cdx_sem.responses.records import Place
+from cdx_sem.responses.sheet import BadCell, shortened, where_in
+from cdx_sem.responses.values import MISSING
+
+
+class Listing(NamedTuple):
+    """Rows of one table that have the same case and respondent."""
+
+    table: EntryTable
+    rows: list[int]
+
+    @property
+    def place(self) -> Place:
+        return self.table.sheet.places[self.rows[0]]
+
+    @property
+    def ranks(self) -> list[int]:
+        ranks = self.table.ranks
+        return [] if ranks is None else [ranks[row] for row in self.rows]
+
+    def split(self, keys: Sequence[Hashable]) -> list["Listing"]:
+        """By the value that each row has in `keys`."""
+        parts: dict[Hashable, list[int]] = {}
+        for row in self.rows:
+            parts.setdefault(keys[row], []).append(row)
+        return [Listing(self.table, rows) for rows in parts.values()]
+
+
+def one_list_each(tables: Sequence[EntryTable]) -> list[Listing]:
+    """The rows of each differential. Of two lists the later counts, or else it is an error."""
+    found: dict[tuple[str, str], list[Listing]] = {}
+    for table in tables:
+        stamps = table.sheet.cells("submitted_at") if table.sheet.has("submitted_at") else None
+        for key, rows in _grouped(table).items():
+            found.setdefault(key, []).extend(_submissions(Listing(table, rows), stamps))
+    orders = {table: day_order(set(table.sheet.cells("submitted_at"))) for table in tables}
+    kept, earlier = [], []
+    for listings in found.values():
+        latest = listings[0] if len(listings) == 1 else _latest(listings, orders)
+        kept.append(latest)
+        if len(listings) > 1:
+            earlier += [listing.place for listing in listings if listing is not latest]
+    _check_ties(kept)
+    if earlier:
+        warn(
+            f"{where_in(earlier)}: left out {count(len(earlier), 'list')} that the same "
+            "respondent replaced with a later one."
+        )
+    return kept
+
+
+def _grouped(table: EntryTable) -> dict[tuple[str, str], list[int]]:
+    groups: dict[tuple[str, str], list[int]] = {}
+    for row, key in enumerate(zip(table.case_ids, table.respondent_ids, strict=True)):
+        if key in groups:
+            groups[key].append(row)
+        else:
+            groups[key] = [row]
+    return groups
+
+
+def _submissions(listing: Listing, stamps: Sequence[str] | None) -> list[Listing]:
+    table, rows = listing
+    places = table.sheet.places
+    if table.reshaped:
+        return [listing] if places[rows[0]] is places[rows[-1]] else listing.split(places)
+    if stamps is None or len({stamps[row] for row in rows} - {""}) < 2:
+        return [listing]
+    parts = listing.split(stamps)
+    if table.ranks is None:
+        return parts
+    # Some platforms stamp each entry. Those stamps part one list, which starts only once.
+    best = min(listing.ranks)
+    return parts if sum(best in part.ranks for part in parts) > 1 else [listing]
+
+
+def _latest(listings: list[Listing], orders: dict[EntryTable, str]) -> Listing:
+    moments = [_moment(listing, orders[listing.table]) for listing in listings]
+    known = [one for one in moments if one is not None]
+    if len(known) < len(listings):
+        _refuse(listings)
+    if len({one.kind for one in known}) > 1:
+        kinds = " and ".join(sorted({one.kind for one in known}))
+        _refuse(listings, f"Their times cannot be compared: {kinds}. Write them alike.")
+    winners = set()
+    for times in ([one.day_first for one in known], [one.month_first for one in known]):
+        if times.count(max(times)) > 1:
+            _refuse(listings, "They were submitted at the same time. Remove one.")
+        winners.add(times.index(max(times)))
+    if len(winners) > 1:
+        _refuse(
+            listings,
+            "Which is the later depends on whether the day or the month comes first. "
+            "Write the dates as 2024-01-31.",
+        )
+    return listings[winners.pop()]
+
+
+def _moment(listing: Listing, order: str) -> Moment | None:
+    sheet = listing.table.sheet
+    if "submitted_at" not in sheet.header.column:
+        return None
+    stamps = sheet.cells("submitted_at")
+    row = next((row for row in listing.rows if stamps[row].lower() not in MISSING), None)
+    if row is None:
+        return None
+    try:
+        return moment(stamps[row], order)
+    except BadCell as error:
+        sheet.refuse(row, "submitted_at", str(error))
+
+
+def _check_ties(listings: list[Listing]) -> None:
+    """Ranks 1, 1, 3 can only be a tie. Ranks 1, 1, 2 may also be two lists laid over each other."""
+    doubtful = [listing for listing in listings if _could_be_two(listing.ranks)]
+    if not doubtful:
+        return
+    # Where rows were shuffled or sorted by something else, their order is no evidence.
+    orderly = all(_ascends(one.ranks) or _starts_again(one.ranks) for one in listings)
+    for listing in doubtful:
+        if not listing.table.reshaped and (parts := _parted_by_a_column(listing)):
+            _refuse(parts)
+        ranks = listing.ranks
+        if orderly and not _ascends(ranks):
+            again = ranks.index(1, 1)
+            table, rows = listing
+            _refuse([Listing(table, rows[:again]), Listing(table, rows[again:])])
+    ranks = sorted(doubtful[0].ranks)
+    warn(
+        f"{where_in([listing.place for listing in doubtful])}: ranks such as "
+        f"{shortened(', '.join(map(str, ranks)), 30)} are read as one list with ties. If they "
+        "are two lists, remove one. Ties written as 1, 1, 3 leave no doubt."
+    )
+
+
+def _could_be_two(ranks: list[int]) -> bool:
+    if ranks.count(1) < 2 or 2 not in ranks:
+        return False
+    times = Counter(ranks)
+    return all(times[rank] <= times[rank - 1] for rank in times if rank > 1)
+
+
+def _ascends(ranks: list[int]) -> bool:
+    return all(one <= following for one, following in pairwise(ranks))
+
+
+def _starts_again(ranks: list[int]) -> bool:
+    return all(following in (1, one + 1) for one, following in pairwise([0, *ranks]))
+
+
+def _parted_by_a_column(listing: Listing) -> list[Listing]:
+    """The lists, if some other column, such as a prompt, parts the rows into whole lists."""
+    sheet = listing.table.sheet
+    for index, column in enumerate(sheet.columns):
+        if index not in sheet.header.column.values():
+            parts = listing.split(column)
+            whole = (sorted(p.ranks) == list(range(1, len(p.rows) + 1)) for p in parts)
+            if sum(len(part.rows) > 1 for part in parts) > 1 and all(whole):
+                return parts
+    return []
+
+
+def _refuse(listings: list[Listing], advice: str = "") -> NoReturn:
+    first, second = listings[:2]
+    row = first.rows[0]
+    other = f"row {first.place.row}" if first.table is second.table else str(first.place)
+    raise InputError(
+        f"{second.place}: respondent {first.table.respondent_ids[row]!r} has two lists for case "
+        f"{first.table.case_ids[row]!r}; the other starts at {other}. "
+        f"{advice or _advice(first, second)}"
+    )
+
+
+def _advice(first: Listing, second: Listing) -> str:
+    advice = "Remove one, or say which is the later in a submitted_at column."
+    if first.table is not second.table:
+        return advice
+    sheet = first.table.sheet
+    for index, (name, column) in enumerate(zip(sheet.header.names, sheet.columns, strict=True)):
+        ones, others = ({column[row] for row in one.rows} for one in (first, second))
+        differ = len(ones) == len(others) == 1 and ones != others
+        if differ and name and index not in sheet.header.column.values():
+            choice = f"{name}={shortened(ones.pop())}"
+            return f"They differ in {name!r}: choose with, say, --where {choice}."
+    if first.table.reshaped:
+        return f"{advice} If each row is one diagnosis, add a rank column."
+    return f"{advice} If it is one list with ties, put its rows in the order of their ranks."
