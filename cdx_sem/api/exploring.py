@@ -1,18 +1,25 @@
 """The `kg` verbs that look at concepts. A concept is given by its id, or by an exact name."""
 
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from cdx_sem.api.space import Space
 from cdx_sem.base.errors import UsageError
+from cdx_sem.base.notices import warn
 from cdx_sem.base.vocabulary import concept_id, concept_iri
 from cdx_sem.exploring.concept import Concept, describe
-from cdx_sem.exploring.lookup import find_concept
+from cdx_sem.exploring.diagram import Diagram, diagram_graphml, diagram_network, diagram_triples
+from cdx_sem.exploring.lookup import caption, find_concept
+from cdx_sem.exploring.paths import MOST_CONCEPTS, PathGraph, path_diagram, path_graph
+from cdx_sem.exploring.subgraph import subgraph_diagram
+from cdx_sem.graph.graph import Graph
 from cdx_sem.graph.indexes import Kind
 from cdx_sem.graph.syntaxes import as_rdflib
 from cdx_sem.results.tables import Table
 
 if TYPE_CHECKING:
+    import networkx as nx
     import pandas as pd
     import rdflib
 
@@ -47,6 +54,39 @@ class SearchResult:
         return self._found.frame()
 
 
+class DiagramResult:
+    """A piece of the graph. A notebook shows it as a picture."""
+
+    def __init__(self, diagram: Diagram, rows: Table) -> None:
+        self._diagram = diagram
+        self._rows = rows
+
+    @cached_property
+    def table(self) -> "pd.DataFrame":
+        frame = self._rows.frame()
+        return frame.astype({"hops": "Int64"}) if "hops" in frame else frame
+
+    def to_rdf(self) -> "rdflib.Graph":
+        """The edges, and each concept's label."""
+        return as_rdflib(diagram_triples(self._diagram))
+
+    def to_networkx(self) -> "nx.MultiDiGraph":
+        """Nodes are IRIs, with `label`, `concept` and `role`; edges have `predicate`, `label`."""
+        return diagram_network(self._diagram)
+
+    def to_graphml(self) -> str:
+        return diagram_graphml(self._diagram)
+
+    def to_svg(self, *, link: Callable[[str], str | None] | None = None) -> str:
+        """An `<svg>` element. `link` gives the address, if any, for each concept's IRI."""
+        from cdx_sem.exploring.drawing.svg import draw
+
+        return draw(self._diagram, link)
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
+
+
 def show(space: Space, concept: str) -> ConceptResult:
     """A concept's names, parents, role groups, other ids and children."""
     graph = space.graph()
@@ -56,6 +96,58 @@ def show(space: Space, concept: str) -> ConceptResult:
 def search(space: Space, text: str, *, limit: int = 10) -> SearchResult:
     """The concepts whose names are most like `text`, each once."""
     return SearchResult(search_table(space, text, limit))
+
+
+def paths(space: Space, *concepts: str, spanning: bool = False) -> DiagramResult:
+    """A shortest path over `broader` edges for each pair of concepts.
+
+    The table has a, b, hops and path; the last two are empty where no path joins the pair.
+    `spanning` keeps only the shortest pairs that still join all the concepts.
+    """
+    graph = space.graph()
+    found = find_paths(graph, concepts, spanning=spanning)
+    return DiagramResult(path_diagram(graph, found), paths_table(graph, found))
+
+
+def subgraph(space: Space, concept: str) -> DiagramResult:
+    """What lies within two hops of a concept: its types, parents and role groups, and theirs.
+
+    The table has hop, subject, predicate, object and the object's label.
+    """
+    graph = space.graph()
+    diagram = subgraph_diagram(graph, find_concept(graph, concept))
+    return DiagramResult(diagram, subgraph_table(diagram))
+
+
+def find_paths(graph: Graph, concepts: Sequence[str], *, spanning: bool) -> PathGraph:
+    if not 2 <= len(concepts) <= MOST_CONCEPTS:
+        raise UsageError(f"Give from 2 to {MOST_CONCEPTS} concepts, not {len(concepts):,}.")
+    positions = [find_concept(graph, concept) for concept in concepts]
+    for position in dict.fromkeys(positions):
+        if positions.count(position) > 1:
+            warn(f"{caption(graph, position)} is given more than once, and counts as one.")
+    return path_graph(graph, positions, spanning=spanning)
+
+
+def paths_table(graph: Graph, found: PathGraph) -> Table:
+    def written(position: int) -> str:
+        return concept_id(graph.concepts.iris[position])
+
+    rows = [
+        (written(route.a), written(route.b), route.hops, " ".join(map(written, route.concepts)))
+        for route in found.routes
+    ]
+    return Table(("a", "b", "hops", "path"), rows)
+
+
+def subgraph_table(diagram: Diagram) -> Table:
+    rows = []
+    for edge in diagram.edges:
+        subject, target = diagram.nodes[edge.subject], diagram.nodes[edge.object]
+        hop = 1 if edge.subject == 0 else 2
+        ends = (concept_id(subject.iri), edge.predicate, concept_id(target.iri))
+        rows.append((hop, *ends, target.label))
+    return Table(("hop", "subject", "predicate", "object", "label"), rows)
 
 
 def concept_table(concept: Concept) -> Table:

@@ -1,0 +1,39 @@
+from typing import TYPE_CHECKING
+
+import click
+
+from cdx_sem.base.formats import RDF_FORMATS, TABLE_FORMATS
+from cdx_sem.cli.output import Output, output_options
+from cdx_sem.cli.space_options import space_options
+
+if TYPE_CHECKING:
+    from cdx_sem.api.space import Space
+
+
+@click.command("paths")
+@click.argument("concepts", nargs=-1, required=True, metavar="A B...")
+@click.option(
+    "--spanning",
+    is_flag=True,
+    help="Keep only the shortest pairs that still join all the concepts; clearer for many.",
+)
+@output_options((*TABLE_FORMATS, *RDF_FORMATS, "graphml", "svg"))
+@space_options
+def command(space: "Space", concepts: tuple[str, ...], spanning: bool, output: Output) -> None:
+    """Show the shortest paths between concepts.
+
+    Each concept is an id or an exact name. The paths follow broader edges in either direction,
+    as hop similarity does. For a picture, add: -o paths.svg
+    """
+    from cdx_sem.api.exploring import find_paths, paths_table
+    from cdx_sem.cli.diagram_view import print_paths, write_diagram
+    from cdx_sem.exploring.paths import path_diagram
+
+    graph = space.graph()
+    found = find_paths(graph, concepts, spanning=spanning)
+    diagram = path_diagram(graph, found)
+    if output.format == "table":
+        with output.console() as console:
+            print_paths(console, diagram, found)
+    else:
+        write_diagram(output, diagram, paths_table(graph, found))

@@ -1,0 +1,34 @@
+from typing import TYPE_CHECKING
+
+import click
+
+from cdx_sem.base.formats import RDF_FORMATS, TABLE_FORMATS
+from cdx_sem.cli.output import Output, output_options
+from cdx_sem.cli.space_options import space_options
+
+if TYPE_CHECKING:
+    from cdx_sem.api.space import Space
+
+
+@click.command("subgraph")
+@click.argument("concept")
+@output_options((*TABLE_FORMATS, *RDF_FORMATS, "graphml", "svg"))
+@space_options
+def command(space: "Space", concept: str, output: Output) -> None:
+    """Show what lies within two hops of a concept.
+
+    CONCEPT is an id or an exact name. Its types, parents and role groups, and theirs, make the
+    tree that --similarity ted compares. For a picture, add: -o subgraph.svg
+    """
+    from cdx_sem.api.exploring import subgraph_table
+    from cdx_sem.cli.diagram_view import print_subgraph, write_diagram
+    from cdx_sem.exploring.lookup import find_concept
+    from cdx_sem.exploring.subgraph import subgraph_diagram
+
+    graph = space.graph()
+    diagram = subgraph_diagram(graph, find_concept(graph, concept))
+    if output.format == "table":
+        with output.console() as console:
+            print_subgraph(console, diagram)
+    else:
+        write_diagram(output, diagram, subgraph_table(diagram))

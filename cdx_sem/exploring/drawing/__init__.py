@@ -1,0 +1,1 @@
+"""Diagrams as SVG, in a layered layout. `svg.draw` is the way in."""
