@@ -1,31 +1,129 @@
 """Loading terminologies into a store, and dropping them."""
 
 import os
-from collections.abc import Sequence
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from itertools import takewhile
 
-from cdx_sem.base.errors import UsageError
-from cdx_sem.graph.backend import LocalBackend
+from cdx_sem.api.space import Space
+from cdx_sem.base.errors import StoreError, UsageError
+from cdx_sem.base.notices import count, some, warn
+from cdx_sem.base.vocabulary import concept_id
 from cdx_sem.graph.graph import Graph
-from cdx_sem.graph.loading import rebuild
-from cdx_sem.graph.source import Source
-from cdx_sem.graph.sources.bundled import unpack_bundled
-from cdx_sem.graph.sources.reading import translate
+from cdx_sem.graph.opening import default_store, named_store
+from cdx_sem.graph.source import Loaded, Source
 from cdx_sem.graph.store import Store
+
+Location = str | os.PathLike[str]
 
 
 def load(
-    store: Store,
-    sources: Sequence[str | os.PathLike[str]] = (),
-    *,
-    bundled: bool = False,
-    name: str | None = None,
-) -> tuple[Source, ...]:
+    space: Space, *sources: Location, bundled: bool = False, name: str | None = None
+) -> tuple[Loaded, ...]:
+    """Load files, folders or URLs. A source that the store has is replaced by its new release."""
+    return load_into(space.store.root, *sources, bundled=bundled, name=name)
+
+
+def load_into(
+    store: Location | None, *sources: Location, bundled: bool = False, name: str | None = None
+) -> tuple[Loaded, ...]:
+    """Load into the store at this path, which is made if absent. A failure changes nothing."""
+    from cdx_sem.graph.loading import rebuild
+    from cdx_sem.graph.naming import named
+    from cdx_sem.graph.sources.bundled import unpack_bundled
+    from cdx_sem.graph.sources.reading import translate
+
+    target = explicit_store(store, "load")
     if not sources and not bundled:
         raise UsageError("Give a file, folder or URL to load, or --bundled.")
-    with store.sole_writer():
-        scratch = store.scratch()
-        translations = unpack_bundled(scratch) if bundled else []
-        translations += translate([os.fspath(each) for each in sources], name, scratch)
-        loaded = rebuild(store, translations)
-    len(Graph(LocalBackend(store)).concepts)
+    if name is not None and not (sources and name.strip() and name.isprintable()):
+        raise UsageError("--name takes a printable name, for a file, folder or URL that is given.")
+    with _undone_on_failure(target), target.sole_writer():
+        scratch = target.scratch()
+        translations = translate([os.fspath(each) for each in sources], name, scratch)
+        own = {each.source.name for each in translations}
+        if bundled:  # A release that is given takes the place of the bundled one.
+            translations[:0] = [t for t in unpack_bundled(scratch) if t.source.name not in own]
+        loaded = rebuild(target, named(target, translations), prepare=_prepare)
+    for each in loaded:
+        _warn_of_undeclared_parents(each)
+    new = [each.source.name for each in loaded if each.source.format != "bundled"]
+    _warn_of_derived(target, new)
     return loaded
+
+
+def drop(space: Space, *names: str) -> tuple[Source, ...]:
+    """Remove these sources, and return them. Saved runs stay."""
+    from cdx_sem.graph.backend import LocalBackend
+    from cdx_sem.graph.loading import rebuild
+
+    store = space.store
+    with store.sole_writer():
+        present = {source.name: source for source in store.manifest().sources}
+        for name in names:
+            if name not in present:
+                known = ", ".join(present) or "none"
+                raise StoreError(f"The store has no source {name!r}. Its sources: {known}.")
+        dropped = tuple(present[name] for name in dict.fromkeys(names))
+        rebuild(store, drop=[source.graph for source in dropped])
+    _prepare(Graph(LocalBackend(store)))
+    _warn_of_derived(store, names)
+    return dropped
+
+
+def explicit_store(path: Location | None, verb: str) -> Store:
+    """The terminology of the user's own store never changes unless that store is named."""
+    store = named_store(path)
+    if store is None:
+        raise UsageError(
+            f"kg {verb} needs --store DIR, or CDX_SEM_STORE. The store that other commands use by "
+            f"default is {default_store().root}"
+        )
+    return store
+
+
+def _prepare(graph: Graph) -> None:
+    from cdx_sem.linking.linking import build_indexes
+
+    build_indexes(graph)
+
+
+@contextmanager
+def _undone_on_failure(store: Store) -> Iterator[None]:
+    """A first load that fails takes away its lock files, and the folders that it made."""
+    root = store.root
+    absent = list(takewhile(lambda folder: not folder.exists(), [root, *root.parents]))
+    was_empty = bool(absent) or (root.is_dir() and not any(root.iterdir()))
+    try:
+        yield
+    except BaseException:
+        with suppress(OSError):
+            # Anything else there belongs to another load, which has started meanwhile.
+            if was_empty and all(p.suffix == ".lock" or p.name == "cache" for p in root.iterdir()):
+                shutil.rmtree(root / "cache", ignore_errors=True)
+                for lock in root.glob("*.lock"):
+                    lock.unlink()
+                for folder in absent:
+                    folder.rmdir()
+        raise
+
+
+def _warn_of_undeclared_parents(loaded: Loaded) -> None:
+    if parents := [concept_id(iri) for iri in loaded.counts.undeclared_parents]:
+        warn(
+            f"{loaded.source.name} has {count(len(parents), 'parent')} that no source declares: "
+            f"{some(parents)}. The edges are kept."
+        )
+
+
+def _warn_of_derived(store: Store, changed: Sequence[str]) -> None:
+    from cdx_sem.graph.sources.bundled import bundled_versions
+
+    bases = [name for name in changed if name in bundled_versions()]
+    for source in store.manifest().sources:
+        if source.derived and source.format == "bundled" and bases:
+            warn(
+                f"The source {source.name} still holds edges and names that were derived from the "
+                f"bundled {bases[0]}. To remove them, run: cdx-sem kg drop {source.name}"
+            )

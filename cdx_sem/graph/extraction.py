@@ -1,14 +1,19 @@
-"""Drawing the core indexes out of a graph, with the `index-*` queries."""
+"""Making the core indexes of a graph from the answers to the `index-*` queries."""
 
-import re
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from cdx_sem.base.notices import progress
 from cdx_sem.base.vocabulary import FREE_TEXT, MDX
-from cdx_sem.graph.backend import Backend, Rows
+from cdx_sem.graph.answers import Answers, ask
+from cdx_sem.graph.backend import Backend
 from cdx_sem.graph.cache import Arrays
 from cdx_sem.graph.indexes import Kind, NameRole, Redirect
 from cdx_sem.graph.packed import Lists, Strings
@@ -23,15 +28,23 @@ _KIND_OF_TYPE = {
     MDX + "Specimen": Kind.SPECIMEN,
 }
 _KIND_OF_TAG = {kind.name.lower().replace("_", " "): kind for kind in Kind}
-_SEMANTIC_TAG = re.compile(r" \(([a-z /+]+)\)$")
-_NAME_ROLES = {
-    "preferred": NameRole.PREFERRED,
-    "full": NameRole.FULLY_SPECIFIED,
-    "alternative": NameRole.ALTERNATIVE,
-    "naming": NameRole.ALTERNATIVE,
-}
-_LABEL_SOURCES = {"preferred": 0, "full": 1, "label": 2, "naming": 3, "alternative": 4}
+_SEMANTIC_TAG = r" \((?P<tag>[a-z /+]+)\)$"
+# Where a name comes from, in the order that a concept's label is chosen.
+_SOURCES = {"preferred": 0, "full": 1, "label": 2, "naming": 3, "alternative": 4}
+_PREFERRED, _FULL, _LABEL, _NAMING, _ALTERNATIVE = _SOURCES.values()
+_ROLE_OF_SOURCE = np.array(
+    [
+        NameRole.PREFERRED,
+        NameRole.FULLY_SPECIFIED,
+        NameRole.PREFERRED,
+        NameRole.ALTERNATIVE,
+        NameRole.ALTERNATIVE,
+    ],
+    np.int8,
+)
 _LABEL_LANGUAGES = {"en-us": 0, "en": 1, "": 2, "en-gb": 3}
+
+Numbers = NDArray[Any]
 
 
 @dataclass(frozen=True)
@@ -43,76 +56,113 @@ class Extraction:
 
 def extract(backend: Backend) -> Extraction:
     with progress("Indexing the graph", 5) as advance:
-        answers = []
-        for query in ("index-names", "index-broader", "index-types", "index-redirects"):
-            answers.append(backend.rows(query))
-            advance(1)
-        names, edges, types, redirects = answers
-        iris = _concept_iris(names, edges, types)
-        position = {iri: index for index, iri in enumerate(iris)}
-        names = [row for row in names if row[0] in position and row[2].strip()]
-        concepts = {
-            **Strings.pack("iris", iris),
-            **Strings.pack("labels", _labels(names, iris)),
-            "kinds": np.array(_kinds(types, names, position), np.int8),
-            **_redirects(redirects, position),
-        }
-        return Extraction(concepts, _names(names, position), _hierarchy(edges, position))
+        return index(ask(backend, advance))
 
 
-def _concept_iris(names: Rows, edges: Rows, types: Rows) -> list[str]:
+def index(answers: Answers) -> Extraction:
+    iris = _concept_iris(answers)
+    names = _usable_names(answers.names, iris)
+    concepts = {
+        **_packed("iris", iris),
+        **_packed("labels", _labels(names, len(iris))),
+        "kinds": _kinds(answers.types, names, iris),
+        **_redirects(answers.redirects, {iri: at for at, iri in enumerate(iris.to_pylist())}),
+    }
+    return Extraction(concepts, _names(names), _hierarchy(answers.broader, iris))
+
+
+def _concept_iris(answers: Answers) -> pa.Array:
     """Cases and people may have labels and namings too, so those alone make no concept."""
-    found = {row[0] for row in names if row[1] not in ("label", "naming")}
-    found.update(iri for edge in edges for iri in edge)
-    found.update(iri for iri, _ in types)
-    return sorted(iri for iri in found if not iri.startswith(FREE_TEXT))
+    weak = pc.is_in(answers.names["source"], pa.array(["label", "naming"]))
+    named = answers.names["concept"].filter(pc.invert(weak))
+    columns = (named, *answers.broader.columns, answers.types["concept"])
+    iris = pa.chunked_array([c for each in columns for c in each.chunks], pa.string()).unique()
+    return iris.filter(pc.invert(pc.starts_with(iris, FREE_TEXT))).sort()
 
 
-def _labels(names: Rows, iris: list[str]) -> list[str]:
-    best: dict[str, tuple[int, int, str]] = {}
-    for iri, source, text, language in names:
-        if source in ("full", "label"):
-            text = _SEMANTIC_TAG.sub("", text)
-        merit = (_LABEL_SOURCES[source], _LABEL_LANGUAGES.get(language.lower(), 4), text)
-        if iri not in best or merit < best[iri]:
-            best[iri] = merit
-    return [best[iri][2] if iri in best else "" for iri in iris]
+def _positions(column: pa.ChunkedArray, among: pa.Array) -> Numbers:
+    """-1 for what is not among them."""
+    return np.asarray(pc.index_in(column, among).fill_null(-1).to_numpy(), np.int32)
 
 
-def _kinds(types: Rows, names: Rows, position: dict[str, int]) -> list[Kind]:
+def _coded(column: pa.ChunkedArray, codes: Mapping[str, int], otherwise: int = -1) -> Numbers:
+    return np.array([*codes.values(), otherwise], np.int8)[_positions(column, pa.array(codes))]
+
+
+def _usable_names(answer: pa.Table, iris: pa.Array) -> pa.Table:
+    """The concepts' names that are not blank, with all but the text as numbers."""
+    names = pa.table(
+        {
+            "concept": _positions(answer["concept"], iris),
+            "source": _coded(answer["source"], _SOURCES),
+            "language": _coded(pc.ascii_lower(answer["language"]), _LABEL_LANGUAGES, 4),
+            "text": answer["name"],
+        }
+    )
+    blank = pc.or_(pc.utf8_is_space(names["text"]), pc.equal(names["text"], ""))
+    return names.filter(pc.and_not(pc.greater_equal(names["concept"], 0), blank)).combine_chunks()
+
+
+def _sorted(table: pa.Table, *columns: str) -> pa.Table:
+    return table.sort_by([(name, "ascending") for name in columns]).combine_chunks()
+
+
+def _labels(names: pa.Table, size: int) -> pa.Array:
+    concepts = names["concept"].to_numpy()
+    merit = names["source"].to_numpy() * 8 + names["language"].to_numpy()
+    best = np.full(size, 127, np.int8)
+    np.minimum.at(best, concepts, merit)
+    names = names.filter(merit == best[concepts])
+    tagged = np.isin(names["source"].to_numpy(), (_FULL, _LABEL))
+    texts = names["text"].combine_chunks()
+    untagged = pc.replace_substring_regex(texts.filter(tagged), _SEMANTIC_TAG, "")
+    texts = pc.replace_with_mask(texts, pa.array(tagged), untagged)
+    names = _sorted(pa.table({"concept": names["concept"], "text": texts}), "concept", "text")
+    labelled, first = np.unique(names["concept"].to_numpy(), return_index=True)
+    rows = np.full(size, -1)
+    rows[labelled] = first
+    return names["text"].combine_chunks().take(pa.array(rows, mask=rows < 0)).fill_null("")
+
+
+def _kinds(types: pa.Table, names: pa.Table, iris: pa.Array) -> Numbers:
     """By type; failing that, by the semantic tag of the fully specified name."""
-    kinds = [Kind.OTHER] * len(position)
-    for iri, type_iri in types:
-        if iri in position:
-            kinds[position[iri]] = min(kinds[position[iri]], _KIND_OF_TYPE[type_iri])
-    typed = {iri for iri, _ in types}
-    for iri, source, text, _ in names:
-        if source == "full" and iri not in typed and (tag := _SEMANTIC_TAG.search(text)):
-            kinds[position[iri]] = min(kinds[position[iri]], _KIND_OF_TAG.get(tag[1], Kind.OTHER))
+    kinds = np.full(len(iris), Kind.OTHER, np.int8)
+    typed = _positions(types["concept"], iris)
+    np.minimum.at(kinds, typed[typed >= 0], _coded(types["type"], _KIND_OF_TYPE)[typed >= 0])
+    untyped = kinds[names["concept"].to_numpy()] == Kind.OTHER
+    full = names.filter(untyped & (names["source"].to_numpy() == _FULL))
+    tags = pc.struct_field(pc.extract_regex(full["text"], _SEMANTIC_TAG), "tag")
+    np.minimum.at(kinds, full["concept"].to_numpy(), _coded(tags, _KIND_OF_TAG, Kind.OTHER))
     return kinds
 
 
-def _names(names: Rows, position: dict[str, int]) -> Arrays:
+def _names(names: pa.Table) -> Arrays:
     """An `rdfs:label` counts as the preferred name of a concept that has none."""
-    named = {row[0] for row in names if row[1] in ("preferred", "full")}
-    roles: dict[tuple[int, str], NameRole] = {}
-    for iri, source, text, _ in names:
-        if source != "label" or iri not in named:
-            role = _NAME_ROLES.get(source, NameRole.PREFERRED)
-            key = (position[iri], text)
-            roles[key] = min(role, roles.get(key, role))
-    rows = sorted((concept, role, text) for (concept, text), role in roles.items())
+    concepts, sources = names["concept"].to_numpy(), names["source"].to_numpy()
+    named = np.isin(concepts, concepts[sources <= _FULL])
+    rows = pa.table({"concept": concepts, "role": _ROLE_OF_SOURCE[sources], "text": names["text"]})
+    rows = rows.filter((sources != _LABEL) | ~named)
+    rows = rows.group_by(["concept", "text"], use_threads=False).aggregate([("role", "min")])
+    rows = _sorted(rows.combine_chunks(), "concept", "role_min", "text")
     return {
-        "concepts": np.array([row[0] for row in rows], np.int32),
-        "roles": np.array([row[1] for row in rows], np.int8),
-        **Strings.pack("texts", [row[2] for row in rows]),
+        "concepts": rows["concept"].to_numpy(),
+        "roles": rows["role_min"].to_numpy(),
+        **_packed("texts", rows["text"].combine_chunks()),
     }
 
 
-def _hierarchy(edges: Rows, position: dict[str, int]) -> Arrays:
-    pairs = [(position[a], position[b]) for a, b in edges if a in position and b in position]
-    child, parent = np.array(pairs, np.int32).reshape(-1, 2).T
-    size = len(position)
+def _packed(name: str, texts: pa.Array) -> Arrays:
+    """What `Strings.pack` gives, without making a Python string of each."""
+    starts = np.zeros(len(texts) + 1, np.int64)
+    np.cumsum(pc.binary_length(texts).to_numpy(), out=starts[1:])
+    whole = pc.binary_join(pa.ListArray.from_arrays([0, len(texts)], texts), "")[0].as_buffer()
+    return {f"{name}_bytes": np.frombuffer(whole, np.uint8), f"{name}_starts": starts}
+
+
+def _hierarchy(edges: pa.Table, iris: pa.Array) -> Arrays:
+    child, parent = _positions(edges["concept"], iris), _positions(edges["parent"], iris)
+    known = (child >= 0) & (parent >= 0)
+    child, parent, size = child[known], parent[known], len(iris)
     both_ways = Lists.from_pairs(size, np.append(child, parent), np.append(parent, child))
     return {
         **Lists.from_pairs(size, child, parent).pack("parents"),
@@ -121,9 +171,9 @@ def _hierarchy(edges: Rows, position: dict[str, int]) -> Arrays:
     }
 
 
-def _redirects(rows: Rows, position: dict[str, int]) -> Arrays:
+def _redirects(answer: pa.Table, position: dict[str, int]) -> Arrays:
     steps: dict[str, dict[Redirect, set[str]]] = defaultdict(lambda: defaultdict(set))
-    for iri, why, target in rows:
+    for iri, why, target in zip(*answer.to_pydict().values(), strict=True):
         reason = Redirect[why.upper()]
         if reason is not Redirect.MAPPED or iri not in position:
             steps[iri][reason].add(target)

@@ -3,13 +3,16 @@
 import threading
 from collections.abc import Callable, Hashable
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from cdx_sem.base.errors import InputError
 from cdx_sem.base.vocabulary import concept_iri
 from cdx_sem.graph.backend import Backend
 from cdx_sem.graph.cache import Arrays, Cache
 from cdx_sem.graph.indexes import Concepts, Hierarchy, Names
+
+if TYPE_CHECKING:
+    from cdx_sem.graph.extraction import Extraction
 
 T = TypeVar("T")
 
@@ -58,6 +61,13 @@ class Graph:
         if resolution is None:
             raise InputError(f"The graph has no concept {written}.")
         return resolution.position
+
+    def adopt(self, extraction: "Extraction") -> None:
+        """Take core indexes that were made elsewhere, and cache them."""
+        with self._lock:
+            for name, arrays in vars(extraction).items():
+                self._kept["core", name] = arrays
+                self.cache.save(f"{name}-{_CORE_VERSION}", arrays)
 
     def _core(self, wanted: str) -> Arrays:
         with self._lock:

@@ -1,38 +1,110 @@
 """Changing which graphs a store holds. The new database is built aside, then switched to."""
 
 import hashlib
-from collections.abc import Collection, Sequence
-from dataclasses import replace
+import shutil
+from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import pyoxigraph as ox
 
 from cdx_sem.base.notices import Advance, progress
+from cdx_sem.graph.backend import Rows, rows_of
+from cdx_sem.graph.graph import Graph
+from cdx_sem.graph.library import Bindings, library_query
 from cdx_sem.graph.manifest import Manifest
-from cdx_sem.graph.source import Source, Translation
+from cdx_sem.graph.source import Counts, Loaded, Source, Translation
 from cdx_sem.graph.store import Store, lend
+
+Read = Callable[[Callable[[ox.Store], Rows]], Rows]
 
 
 def rebuild(
-    store: Store, add: Sequence[Translation] = (), drop: Collection[str] = ()
-) -> tuple[Source, ...]:
+    store: Store,
+    add: Sequence[Translation] = (),
+    drop: Collection[str] = (),
+    prepare: Callable[[Graph], None] | None = None,
+) -> tuple[Loaded, ...]:
     """As the store's sole writer, add or replace sources and drop the graphs named in `drop`.
 
-    Returns the added sources. What is dropped or replaced leaves no trace in the new files.
+    What is dropped or replaced leaves no trace in the new files. While Oxigraph loads what is added,
+    the new graph's core indexes are made, and `prepare` may make others.
     """
-    before = store.manifest().sources if store.exists() else ()
-    added = {each.source.graph for each in add}
-    leaving = set(drop) | (added & {source.graph for source in before})
+    before = store.manifest() if store.exists() else Manifest("", ())
+    replaced = {source.graph: source for source in before.sources}
+    leaving = set(drop) | (replaced.keys() & {each.source.graph for each in add})
+    kept = tuple(source for source in before.sources if source.graph not in leaving)
     target = store.new_database()
     if store.exists():
         with progress("Copying what the store keeps"):
             _copy(store, target, leaving)
-    size = sum(each.path.stat().st_size for each in add)
-    with progress("Loading the graph", size) as advance:
-        loaded = lend(target, lambda db: _load_all(db, add, advance), read_only=False)
-    kept = [source for source in before if source.graph not in leaving]
-    store.switch(Manifest(target.name, (*kept, *loaded)))
-    return loaded
+    add = [replace(each, source=replace(each.source, digest=_digest(each.path))) for each in add]
+    sources = (*kept, *(each.source for each in add))
+    key = Manifest(target.name, sources).graph_key
+    try:
+        with progress("Loading and indexing the graph", 3 * len(add)) as advance:
+            load = partial(_load_all, add=add, advance=advance)
+            with ThreadPoolExecutor(1) as loader:
+                loading = loader.submit(lend, target, load, read_only=False)
+
+                def read_new(use: Callable[[ox.Store], Rows]) -> Rows:
+                    loading.result()
+                    return lend(target, use, read_only=True)
+
+                graph = Graph(_View(key, sources, store.cache(key), read_new))
+                old = _View(before.graph_key, kept, store.cache(before.graph_key), store.read)
+                counts = _index(graph, old, add, advance) if add else []
+                if prepare is not None:
+                    prepare(graph)
+                added = loading.result()
+        store.switch(Manifest(target.name, (*kept, *added)))
+    except BaseException:
+        if key != before.graph_key:
+            shutil.rmtree(store.cache(key), ignore_errors=True)
+        raise
+    return tuple(
+        Loaded(source, counted, dict(sorted(each.skipped.items())), replaced.get(source.graph))
+        for source, counted, each in zip(added, counts, add, strict=True)
+    )
+
+
+@dataclass(frozen=True)
+class _View:
+    """A backend over some of the sources of a database that is not the store's current graph."""
+
+    key: str
+    sources: tuple[Source, ...]
+    cache: Path
+    read: Read
+
+    def rows(self, query: str, bindings: Bindings | None = None) -> Rows:
+        graphs: list[ox.NamedNode | ox.BlankNode | ox.DefaultGraph]
+        graphs = [ox.NamedNode(source.graph) for source in self.sources]
+        text = library_query(query, bindings)
+        return self.read(lambda db: rows_of(db.query(text, default_graph=graphs)))
+
+
+def _index(graph: Graph, kept: _View, add: Sequence[Translation], advance: Advance) -> list[Counts]:
+    from cdx_sem.graph.answers import ask, merged, scan
+    from cdx_sem.graph.counting import counts_of, declared_concepts
+    from cdx_sem.graph.extraction import index
+
+    scans = [scan(each.path) for each in add]
+    if len(graph.backend.sources) > 1 and any(each.has_namings for each in scans):
+        answers = ask(graph.backend, lambda _: None)
+    else:
+        others = [ask(kept, lambda _: None)] if kept.sources else []
+        answers = merged([*others, *(each.answers for each in scans)])
+    advance(len(add))
+    graph.adopt(index(answers))
+    advance(len(add))
+    declared = declared_concepts(answers)
+    return [
+        counts_of(scanned, declared, derived=each.source.derived)
+        for scanned, each in zip(scans, add, strict=True)
+    ]
 
 
 def _copy(store: Store, target: Path, leaving: set[str]) -> None:
@@ -53,15 +125,18 @@ def _copy(store: Store, target: Path, leaving: set[str]) -> None:
     lend(target, lambda db: db.bulk_load(path=dump, lenient=True), read_only=False)
 
 
+def _digest(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
 def _load_all(db: ox.Store, add: Sequence[Translation], advance: Advance) -> tuple[Source, ...]:
     loaded = []
     for each in add:
         graph = ox.NamedNode(each.source.graph)
         db.bulk_load(path=each.path, format=ox.RdfFormat.N_TRIPLES, to_graph=graph, lenient=True)
-        with each.path.open("rb") as stream:
-            digest = hashlib.file_digest(stream, "sha256").hexdigest()
-        loaded.append(replace(each.source, digest=digest, triples=_size(db, graph)))
-        advance(each.path.stat().st_size)
+        loaded.append(replace(each.source, triples=each.source.triples or _size(db, graph)))
+        advance(1)
     db.flush()
     return tuple(loaded)
 

@@ -26,11 +26,16 @@ def default_store() -> Store:
 
 
 def _filled(store: Store) -> Store:
-    if not store.exists():
+    if not _has_graph(store):
         from cdx_sem.graph.loading import rebuild
         from cdx_sem.graph.sources.bundled import unpack_bundled
 
         with store.sole_writer():
-            if not store.exists():  # Another command may have filled it while we waited.
+            if not _has_graph(store):  # Another command may have filled it while we waited.
                 rebuild(store, add=unpack_bundled(store.scratch()))
     return store
+
+
+def _has_graph(store: Store) -> bool:
+    """A store that was only ever used beside an endpoint holds runs and no source."""
+    return store.exists() and bool(store.manifest().sources)

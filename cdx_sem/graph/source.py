@@ -30,9 +30,35 @@ class Source:
 
 @dataclass(frozen=True)
 class Translation:
-    """A source rewritten in the HACID shape, as a valid N-Triples file without blank nodes."""
+    """A source rewritten in the HACID shape, as canonical N-Triples without blank nodes.
+
+    A reader that knows how many distinct triples it wrote says so in `source.triples`.
+    """
 
     source: Source
     path: Path
     skipped: Mapping[str, int] = field(default_factory=dict)
     """How many things were left out, by reason."""
+
+
+@dataclass(frozen=True)
+class Counts:
+    """What a source brings. `undeclared_parents` are those that no source of the store declares."""
+
+    concepts: int
+    names: int
+    broader_edges: int
+    description_nodes: int
+    retired_ids: int
+    mappings: int
+    undeclared_parents: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """One source after its load, and the release that it replaced, if any."""
+
+    source: Source
+    counts: Counts
+    skipped: Mapping[str, int]
+    replaced: Source | None

@@ -7,14 +7,22 @@ from pathlib import Path
 
 from cdx_sem.base.shipped import KG
 from cdx_sem.graph.source import Source, Translation
+from cdx_sem.graph.sources.files import count_lines
+
+_LISTING = KG / "graph" / "sources.json"
+
+
+def bundled_versions() -> dict[str, str]:
+    return {each["name"]: each["version"] for each in json.loads(_LISTING.read_bytes())}
 
 
 def unpack_bundled(scratch: Path) -> list[Translation]:
     translations = []
-    for described in json.loads((KG / "graph" / "sources.json").read_bytes()):
+    for described in json.loads(_LISTING.read_bytes()):
         packed = KG / "graph" / described.pop("file")
         path = scratch / packed.stem
         with lzma.open(packed) as compressed, path.open("wb") as plain:
             shutil.copyfileobj(compressed, plain, 1 << 20)
-        translations.append(Translation(Source(format="bundled", **described), path))
+        source = Source(format="bundled", triples=count_lines(path), **described)
+        translations.append(Translation(source, path))
     return translations

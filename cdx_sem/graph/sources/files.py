@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import lzma
+import re
 import secrets
 import shutil
 import tarfile
@@ -23,6 +24,7 @@ ALLOWANCE = 32 << 20
 MOST_MEMBERS = 10_000
 _MOST_NESTING = 3
 _CHUNK = 1 << 20
+_UNDECODED = re.compile("[\udc80-\udcff]")
 
 _DECOMPRESSORS: dict[bytes, Callable[[Path], Any]] = {
     b"\x1f\x8b": gzip.open,
@@ -94,6 +96,19 @@ class File:
 
     def start(self, size: int) -> bytes:
         return _start(self.path, size)
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Its lines of UTF-8 text, numbered from 1."""
+        with self.path.open(encoding="utf-8-sig", errors="surrogateescape") as stream:
+            for number, text in enumerate(stream, 1):
+                if not text.isascii() and _UNDECODED.search(text):
+                    raise self.error(number, "the text is not UTF-8. Save it as UTF-8.")
+                yield number, text
+
+    def ends_with_line_break(self) -> bool:
+        with self.path.open("rb") as stream:
+            stream.seek(max(self.path.stat().st_size - 1, 0))
+            return stream.read() in (b"\n", b"\r")
 
     def error(self, line: int | None, problem: str) -> InputError:
         return InputError(f"{self.place}{f', line {line:,}' if line else ''}: {problem}")

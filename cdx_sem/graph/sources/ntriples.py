@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 import pyoxigraph as ox
@@ -23,6 +24,7 @@ _NAMESPACES = {
 _SNOMED_CONCEPT = re.compile(f"<{re.escape(SNOMED)}([0-9]+)>")
 
 
+@cache
 def term(short: str) -> str:
     """`mdx:broader` as it is written in N-Triples."""
     prefix, _, local = short.partition(":")

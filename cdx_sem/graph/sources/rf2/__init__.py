@@ -1,0 +1,1 @@
+"""SNOMED CT in Release Format 2."""

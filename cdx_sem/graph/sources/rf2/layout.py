@@ -1,0 +1,65 @@
+"""Which files of a release are read, and what columns they have."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cdx_sem.graph.sources.files import File
+
+_COMMON = ("id", "effectiveTime", "active", "moduleId")
+_GROUPED = ("relationshipGroup", "typeId", "characteristicTypeId", "modifierId")
+_MEMBER = (*_COMMON, "refsetId", "referencedComponentId")
+COLUMNS = {
+    "Concept": (*_COMMON, "definitionStatusId"),
+    "Description": (*_COMMON, "conceptId", "languageCode", "typeId", "term", "caseSignificanceId"),
+    "Relationship": (*_COMMON, "sourceId", "destinationId", *_GROUPED),
+    "RelationshipConcreteValues": (*_COMMON, "sourceId", "value", *_GROUPED),
+    "Language": (*_MEMBER, "acceptabilityId"),
+    "Association": (*_MEMBER, "targetComponentId"),
+}
+REFERENCE_SETS = ("Language", "Association")
+
+_RELEASE_TYPES = ("Snapshot", "Full", "Delta")
+# <file type>_<content type>_<summary><release type>[-<language>]_<namespace>_<date>.txt
+_NAME = re.compile(
+    r"[xz]?(?:sct|der)2_(?P<content>[A-Za-z]+)_(?P<summary>[^_]*?)(?P<release>Snapshot|Full|Delta)"
+    r"(?P<edition>.*?)(?:_[0-9]{8}.*)?\.txt"
+)
+
+
+@dataclass(frozen=True)
+class Part:
+    """One file of a release. `kind` is a key of `COLUMNS`."""
+
+    file: File
+    kind: str
+    release_type: str
+
+
+def is_rf2(file: File) -> bool:
+    return _NAME.fullmatch(file.name) is not None
+
+
+def pick(package: Sequence[File], skipped: Counter[str]) -> list[Part]:
+    """Where a package has the same content as Snapshot, Full and Delta, the first of these."""
+    alike: dict[tuple[str, ...], list[Part]] = defaultdict(list)
+    for file in package:
+        name = _NAME.fullmatch(file.name)
+        assert name is not None
+        kind = name["content"]
+        if kind == "cRefset":
+            kind = next((each for each in REFERENCE_SETS if each in name["summary"]), kind)
+        if kind in COLUMNS:
+            alike[kind, name["summary"], name["edition"]].append(Part(file, kind, name["release"]))
+        else:
+            skipped["files of stated forms, axioms, definitions, maps and other sets"] += 1
+    picked = []
+    for parts in alike.values():
+        best = min((part.release_type for part in parts), key=_RELEASE_TYPES.index)
+        for part in parts:
+            if part.release_type == best:
+                picked.append(part)
+            else:
+                skipped[f"{part.release_type} files beside a {best} of the same content"] += 1
+    return picked
