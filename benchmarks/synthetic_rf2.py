@@ -2,10 +2,10 @@
 
     python -m benchmarks.synthetic_rf2 FOLDER [--scale 0.1]
 
-At scale 1: 370,000 active concepts, 1.5 million descriptions, 3 million language rows, and 3 million
-relationship rows, of which 590,000 are active is-a edges and 610,000 active attributes. Its words
-come from the bundled graph, and its first disorders and findings carry real names, so that real
-responses link. What it says about them is nonsense.
+At scale 1: 370,000 active concepts, 1.5 million descriptions, 3 million language rows, and
+3 million relationship rows, of which 590,000 are active is-a edges and 610,000 active attributes.
+Its words come from the bundled graph, and its first disorders and findings carry real names, so
+that real responses link. What it says about them is nonsense.
 """
 
 import argparse

@@ -29,7 +29,7 @@ def rebuild(
 ) -> tuple[Loaded, ...]:
     """As the store's sole writer, add or replace sources and drop the graphs named in `drop`.
 
-    What is dropped or replaced leaves no trace in the new files. While Oxigraph loads what is added,
+    What is dropped or replaced leaves no trace in the new files. While Oxigraph loads the rest,
     the new graph's core indexes are made, and `prepare` may make others.
     """
     before = store.manifest() if store.exists() else Manifest("", ())

@@ -107,7 +107,9 @@ def _translated(documents: Sequence[_Document], path: Path) -> Translation:
     source = max((each.source for each in documents), key=lambda each: bool(each.name))
     for other in documents:
         if other.source.name == source.name and other.source.version != source.version:
-            raise other.file.error(None, f"another release of {source.name} is given too. Give one.")
+            raise other.file.error(
+                None, f"another release of {source.name} is given too. Give one."
+            )
     if source.format in _FLAT_FORMATS:
         files = [each.file for each in documents]
         translation = _FLAT_FORMATS[source.format][1](files, source, path)

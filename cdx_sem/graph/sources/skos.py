@@ -30,7 +30,9 @@ def read_skos(paths: Sequence[Path]) -> Terms:
                 continue
             if predicate == _LABEL and value.startswith('"'):
                 fallbacks.append((as_concept(subject), value))
-            elif not _apply(terms, as_concept(subject), predicate, forms.get(value, value), concepts):
+            elif not _apply(
+                terms, as_concept(subject), predicate, forms.get(value, value), concepts
+            ):
                 terms.skipped["notes, notations, inexact mappings and other statements"] += 1
     unnamed = {iri for iri, _ in fallbacks if not terms.by_iri[iri].labels}
     for iri, label in fallbacks:

@@ -50,10 +50,24 @@ CLASS_OF_TAG = {
 }
 
 _WITH_DESCRIPTION_CLASS = (
-    "BasicDoseForm", "BodyStructure", "ClinicalFinding", "Disorder", "Event", "GeographicLocation",
-    "ObservableEntity", "PharmaceuticalDoseForm", "PharmaceuticalOrBiologicProduct", "PhysicalForce",
-    "PhysicalObject", "Procedure", "QualifierValue", "RecordArtifact",
-    "SituationWithExplicitContext", "SocialConcept", "Specimen", "Substance",
+    "BasicDoseForm",
+    "BodyStructure",
+    "ClinicalFinding",
+    "Disorder",
+    "Event",
+    "GeographicLocation",
+    "ObservableEntity",
+    "PharmaceuticalDoseForm",
+    "PharmaceuticalOrBiologicProduct",
+    "PhysicalForce",
+    "PhysicalObject",
+    "Procedure",
+    "QualifierValue",
+    "RecordArtifact",
+    "SituationWithExplicitContext",
+    "SocialConcept",
+    "Specimen",
+    "Substance",
 )
 _DESCRIBED_AS = {
     **{name: name for name in _WITH_DESCRIPTION_CLASS},

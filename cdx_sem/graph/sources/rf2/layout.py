@@ -24,7 +24,7 @@ _RELEASE_TYPES = ("Snapshot", "Full", "Delta")
 # <file type>_<content type>_<summary><release type>[-<language>]_<namespace>_<date>.txt
 _NAME = re.compile(
     r"[xz]?(?:sct|der)2_(?P<content>[A-Za-z]+)_(?P<summary>[^_]*?)(?P<release>Snapshot|Full|Delta)"
-    r"(?P<edition>.*?)(?:_[0-9]{8}.*)?\.txt"
+    r"(?P<edition>.*?)(?:_(?P<date>[0-9]{8}).*)?\.txt"
 )
 
 
@@ -35,6 +35,8 @@ class Part:
     file: File
     kind: str
     release_type: str
+    international_date: int
+    """The date in the name of a file of the International Edition; else 0."""
 
 
 def is_rf2(file: File) -> bool:
@@ -51,7 +53,9 @@ def pick(package: Sequence[File], skipped: Counter[str]) -> list[Part]:
         if kind == "cRefset":
             kind = next((each for each in REFERENCE_SETS if each in name["summary"]), kind)
         if kind in COLUMNS:
-            alike[kind, name["summary"], name["edition"]].append(Part(file, kind, name["release"]))
+            date = int(name["date"] or 0) if name["edition"].endswith("_INT") else 0
+            part = Part(file, kind, name["release"], date)
+            alike[kind, name["summary"], name["edition"]].append(part)
         else:
             skipped["files of stated forms, axioms, definitions, maps and other sets"] += 1
     picked = []

@@ -37,8 +37,9 @@ class _Release:
     def latest(self, kind: str) -> pa.Table:
         table = self.read(kind)
         newest = table.group_by("moduleId").aggregate([("effectiveTime", "max")])
-        for module, date in zip(*(newest[n].to_pylist() for n in newest.column_names), strict=True):
-            self.dates[module] = max(date, self.dates.get(module, 0))
+        for row in newest.to_pylist():
+            module = row["moduleId"]
+            self.dates[module] = max(row["effectiveTime_max"], self.dates.get(module, 0))
         return table
 
     def active(self, kind: str, rows: str) -> pa.Table:
@@ -62,11 +63,11 @@ def translate_rf2(packages: Sequence[Sequence[File]], path: Path) -> Translation
         name=name,
         format="rf2",
         title="SNOMED CT",
-        version=_version(release.dates),
+        version=_version(release.dates, max(part.international_date for part in parts)),
         licence="As licensed to you by SNOMED International or your national release centre",
         triples=release.writer.triples,
     )
-    return Translation(source, path, skipped)
+    return Translation(source, path, +skipped)
 
 
 def _check_complete(parts: Sequence[Part], first: File) -> None:
@@ -98,6 +99,7 @@ def _write(release: _Release, concepts: pa.Table) -> int:
     descriptions = release.active("Description", "descriptions")
     descriptions = of_active_concepts(descriptions, "conceptId", "descriptions")
     typed = write_names(writer, descriptions, release.active("Language", "language rows"))
+    unseen = active[~among(active, descriptions["conceptId"])]
     del descriptions
 
     relationships = defining("Relationship", "relationships")
@@ -105,6 +107,9 @@ def _write(release: _Release, concepts: pa.Table) -> int:
     relationships = writer.keep(relationships, ~to_retired, "relationships to retired concepts")
     concrete = defining("RelationshipConcreteValues", "concrete values")
     write_relationships(writer, relationships, concrete, typed)
+    for column in ("sourceId", "destinationId"):
+        unseen = unseen[~among(unseen, relationships[column])]
+    writer.skipped["concepts with no description or relationship"] = len(unseen)
 
     writer.write(*concept(retired), f" {term('owl:deprecated')} {TRUE}")
     _write_replacements(writer, release.active("Association", "associations"), retired)
@@ -131,7 +136,7 @@ def _name(concepts: pa.Table, strangers: int, first: File) -> str:
     return f"rf2-{min(modules, key=lambda module: (-modules[module], module))}"
 
 
-def _version(dates: dict[int, int]) -> str:
+def _version(dates: dict[int, int], named_date: int) -> str:
     """The international release's date, then `module/date` for each other module."""
 
     def shown(date: int) -> str:
@@ -139,5 +144,5 @@ def _version(dates: dict[int, int]) -> str:
 
     international = [dates[module] for module in (CORE_MODULE, MODEL_MODULE) if module in dates]
     others = sorted(dates.keys() - {CORE_MODULE, MODEL_MODULE})
-    parts = [shown(max(international))] if international else []
+    parts = [shown(max(*international, named_date))] if international else []
     return " + ".join(parts + [f"{module}/{shown(dates[module])}" for module in others])

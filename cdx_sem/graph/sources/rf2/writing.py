@@ -64,8 +64,7 @@ def mapped(column: Piece, function: Callable[[Any], str]) -> pa.Array:
 
 
 def among(column: Piece, values: Piece) -> NDArray[np.bool_]:
-    found: NDArray[np.bool_] = pc.is_in(column, _array(values)).to_numpy(zero_copy_only=False)
-    return found
+    return np.asarray(pc.is_in(column, _array(values)), np.bool_)
 
 
 def distinct(table: pa.Table, *columns: str) -> pa.Table:
