@@ -7,12 +7,12 @@ from contextlib import contextmanager, suppress
 from itertools import takewhile
 
 from cdx_sem.api.space import Space
-from cdx_sem.base.errors import StoreError, UsageError
+from cdx_sem.base.errors import UsageError
 from cdx_sem.base.notices import count, some, warn
 from cdx_sem.base.vocabulary import concept_id
 from cdx_sem.graph.graph import Graph
 from cdx_sem.graph.opening import default_store, named_store
-from cdx_sem.graph.source import Loaded, Source
+from cdx_sem.graph.source import Loaded, Source, sources_named
 from cdx_sem.graph.store import Store
 
 Location = str | os.PathLike[str]
@@ -60,12 +60,7 @@ def drop(space: Space, *names: str) -> tuple[Source, ...]:
 
     store = space.store
     with store.sole_writer():
-        present = {source.name: source for source in store.manifest().sources}
-        for name in names:
-            if name not in present:
-                known = ", ".join(present) or "none"
-                raise StoreError(f"The store has no source {name!r}. Its sources: {known}.")
-        dropped = tuple(present[name] for name in dict.fromkeys(names))
+        dropped = sources_named(names, store.manifest().sources)
         rebuild(store, drop=[source.graph for source in dropped])
     _prepare(Graph(LocalBackend(store)))
     _warn_of_derived(store, names)

@@ -1,9 +1,11 @@
 """A source is one terminology, or one set of mappings, kept in a named graph of its own."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote
+
+from cdx_sem.base.errors import StoreError
 
 SOURCE_GRAPHS = "https://w3id.org/cdx-sem/source/"
 
@@ -26,6 +28,15 @@ class Source:
     @property
     def graph(self) -> str:
         return SOURCE_GRAPHS + quote(self.name, safe="")
+
+
+def sources_named(names: Sequence[str], sources: Sequence[Source]) -> tuple[Source, ...]:
+    present = {source.name: source for source in sources}
+    for name in names:
+        if name not in present:
+            known = ", ".join(present) or "none"
+            raise StoreError(f"The store has no source {name!r}. Its sources: {known}.")
+    return tuple(present[name] for name in dict.fromkeys(names))
 
 
 @dataclass(frozen=True)

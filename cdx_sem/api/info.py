@@ -1,0 +1,146 @@
+"""What a store holds: `kg info`, and the graph itself for `kg export`."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import TYPE_CHECKING, BinaryIO
+
+import numpy as np
+import pyoxigraph as ox
+
+from cdx_sem.api.space import Space
+from cdx_sem.base.errors import UsageError
+from cdx_sem.base.notices import progress, warn
+from cdx_sem.graph.backend import LocalBackend
+from cdx_sem.graph.indexes import Kind
+from cdx_sem.graph.manifest import FORMAT_VERSION
+from cdx_sem.graph.source import Source, sources_named
+from cdx_sem.graph.sources.bundled import bundled_versions
+from cdx_sem.graph.store import Store
+from cdx_sem.graph.syntaxes import as_rdflib, write_rdf
+from cdx_sem.results.archive import saved_runs
+from cdx_sem.similarity.overview import Prepared, prepared
+
+if TYPE_CHECKING:
+    import rdflib
+
+
+@dataclass(frozen=True)
+class Similarity:
+    """A kernel's calibration, which is None until first used, and the vectors it works on."""
+
+    name: str
+    alpha: float | None
+    sigma: float | None
+    model: str | None
+    vectors: int | None
+    dimensions: int | None
+    rebuild: str | None
+    """For vectors of an earlier graph, the command that makes them anew."""
+
+
+@dataclass(frozen=True)
+class Info:
+    store: str
+    format_version: int
+    graph: str
+    """A key of the graph's content: equal keys mean equal graphs."""
+    sources: tuple[Source, ...]
+    concepts: int
+    concepts_by_kind: dict[str, int]
+    names: int
+    broader_edges: int
+    runs: int
+    similarities: tuple[Similarity, ...]
+
+
+def info(space: Space) -> Info:
+    """The sources with their versions, licences and citations, and counts over all of them."""
+    graph = space.graph()
+    _warn_if_outdated(space.store, graph.backend.sources)
+    kinds = np.bincount(graph.concepts.kinds, minlength=len(Kind))
+    return Info(
+        store=str(space.store.root),
+        format_version=FORMAT_VERSION,
+        graph=graph.backend.key,
+        sources=graph.backend.sources,
+        concepts=len(graph.concepts),
+        concepts_by_kind={kind.name.lower(): int(kinds[kind]) for kind in Kind if kinds[kind]},
+        names=len(graph.names.texts),
+        broader_edges=len(graph.hierarchy.parents.values),
+        runs=len(saved_runs(space.store)),
+        similarities=tuple(map(_similarity, prepared(graph))),
+    )
+
+
+def export(space: Space, *names: str) -> "rdflib.Graph":
+    """The named sources, or all of them, in the HACID shape and without any run."""
+    sources = _chosen(space, names)
+    return space.store.read(lambda db: as_rdflib(_quads(db, sources)))
+
+
+def write_export(space: Space, names: Sequence[str], format_name: str, stream: BinaryIO) -> None:
+    """Goes through a file, so that a slow reader of `stream` does not keep the store locked."""
+    sources = _chosen(space, names)
+    with tempfile.TemporaryFile() as held:
+
+        def write(db: ox.Store) -> None:
+            quads = _quads(db, sources)
+            write_rdf(_fit_for_xml(quads) if format_name == "rdfxml" else quads, format_name, held)
+
+        with progress("Exporting the graph"):
+            space.store.read(write)
+        held.seek(0)
+        shutil.copyfileobj(held, stream)
+
+
+def _chosen(space: Space, names: Sequence[str]) -> tuple[Source, ...]:
+    backend = space.graph().backend
+    if not isinstance(backend, LocalBackend):
+        raise UsageError("kg export reads a store. For an endpoint, use query with a CONSTRUCT.")
+    return sources_named(names, backend.sources) or backend.sources
+
+
+def _quads(db: ox.Store, sources: Sequence[Source]) -> Iterator[ox.Quad]:
+    graphs = (ox.NamedNode(source.graph) for source in sources)
+    return chain.from_iterable(db.quads_for_pattern(None, None, None, graph) for graph in graphs)
+
+
+def _fit_for_xml(quads: Iterator[ox.Quad]) -> Iterator[ox.Quad]:
+    """RDF/XML writes a property as an XML name, and no such name is all digits."""
+    for quad in quads:
+        if quad.predicate.value.rstrip("0123456789").endswith(("/", "#", ":")):
+            raise UsageError(
+                f"RDF/XML cannot express the property {quad.predicate}. Use --format turtle."
+            )
+        yield quad
+
+
+def _similarity(each: Prepared) -> Similarity:
+    calibration, vectors = each.calibration, each.vectors
+    return Similarity(
+        name=each.similarity,
+        alpha=calibration.alpha if calibration else None,
+        sigma=calibration.sigma if calibration else None,
+        model=vectors.model if vectors else None,
+        vectors=vectors.count if vectors else None,
+        dimensions=vectors.dimensions if vectors else None,
+        rebuild=each.rebuild,
+    )
+
+
+def _warn_if_outdated(store: Store, sources: Sequence[Source]) -> None:
+    """An upgrade of cdx-sem never changes a store by itself, since results would change too."""
+    shipped = bundled_versions()
+    for source in sources:
+        if (
+            source.format == "bundled"
+            and shipped.get(source.name, source.version) != source.version
+        ):
+            warn(
+                f"This cdx-sem ships {source.name} {shipped[source.name]}, and the store has "
+                f"{source.version}. To switch, run: cdx-sem kg load --bundled --store {store.root}"
+            )
+            return
