@@ -3,8 +3,6 @@
 `similarity[i, j]` is how much a vote for i supports j. `base` is 0 wherever `nominated` is False.
 """
 
-import math
-
 import numpy as np
 
 from cdx_sem.aggregation.arrays import Flags, Floats
@@ -12,7 +10,8 @@ from cdx_sem.aggregation.arrays import Flags, Floats
 _LEAST_EDGE = 1e-9
 _ITERATE_FROM_GROUPS = 8
 _ITERATE_UP_TO_DAMPING = 0.7
-_ITERATION_ERROR = 1e-14
+_ITERATION_ERROR = 1e-12
+_STEPS_BETWEEN_CHECKS = 7
 
 
 def direct(base: Floats, nominated: Flags, similarity: Floats) -> Floats:
@@ -30,7 +29,7 @@ def pagerank(base: Floats, nominated: Flags, similarity: Floats, damping: float)
     edges = _edges(similarity)
     shares = _shares(edges, nominated, damping)
     if len(base) >= _ITERATE_FROM_GROUPS and damping <= _ITERATE_UP_TO_DAMPING:
-        scores = _iterate(base, nominated, edges, shares, damping)
+        scores = _iterate(base, edges, shares, damping) * nominated
     else:
         scores = np.zeros_like(base)
         for group, members in enumerate(nominated):
@@ -70,17 +69,22 @@ def _shares(edges: Floats, nominated: Flags, damping: float) -> Floats:
     return np.divide(damping, leaving, out=np.zeros_like(leaving), where=nominated & (leaving > 0))
 
 
-def _iterate(
-    base: Floats, nominated: Flags, edges: Floats, shares: Floats, damping: float
-) -> Floats:
+def _iterate(base: Floats, edges: Floats, shares: Floats, damping: float) -> Floats:
     """All groups at once, as matrix products. Each step shrinks the error by `damping` or more.
 
+    Starting from the right total makes that much quicker for most groups, which then drop out.
     What reaches a concept that the group did not nominate goes no further, as its share is 0.
     """
-    steps = math.ceil(math.log(_ITERATION_ERROR) / math.log(damping)) if damping else 0
-    scores, sent = base.copy(), np.empty_like(base)
-    for _ in range(steps):
-        np.multiply(scores, shares, out=sent)
-        np.matmul(sent, edges, out=scores)
-        scores += base
-    return scores * nominated
+    result = np.empty_like(base)
+    waiting = np.arange(len(base))
+    scores = np.where(shares > 0, base / (1 - damping), base)
+    while len(waiting):
+        for _ in range(_STEPS_BETWEEN_CHECKS):
+            before = scores
+            scores = (before * shares) @ edges
+            scores += base
+        change = np.einsum("gs,gs->g", np.abs(scores - before), shares > 0)
+        going_on = change > _ITERATION_ERROR * base.sum(axis=1)
+        result[waiting] = scores
+        waiting, scores, base, shares = (each[going_on] for each in (waiting, scores, base, shares))
+    return result

@@ -1,6 +1,7 @@
 """Namespaces, and how concepts are written."""
 
 import re
+from functools import lru_cache
 
 CDX = "https://w3id.org/cdx-sem/ontology#"
 MDX = "https://w3id.org/hacid/onto/mdx/"
@@ -50,6 +51,7 @@ _CURIE = re.compile(r"([A-Za-z][A-Za-z0-9_-]*)(?:: ?|_)([A-Za-z0-9.-]+)")
 _IRI = re.compile(r'(?:[A-Za-z][A-Za-z0-9+.-]*://|urn:|tag:)[^\x00-\x20<>"{}|^`\\]+')
 
 
+@lru_cache(maxsize=100_000)
 def concept_iri(written: str) -> str | None:
     """The IRI of a concept written as a short id, a bare SNOMED CT id or an IRI; else None.
 
@@ -71,6 +73,7 @@ def concept_iri(written: str) -> str | None:
     return namespace + local.upper() if form.fullmatch(local.upper()) else None
 
 
+@lru_cache(maxsize=100_000)
 def concept_id(iri: str) -> str:
     """How a concept is written in tables: `MONDO:0018312` and the like, else its IRI."""
     for prefix, (namespace, form) in _SHORT_FORMS.items():

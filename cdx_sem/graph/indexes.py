@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,11 +58,12 @@ class Concepts:
         self._redirected = Strings(arrays, "redirected")
         self._targets = arrays["redirect_targets"]
         self._reasons = arrays["redirect_reasons"]
+        self.resolve = lru_cache(maxsize=100_000)(self._resolve)
 
     def __len__(self) -> int:
         return len(self.iris)
 
-    def resolve(self, iri: str) -> Resolution | None:
+    def _resolve(self, iri: str) -> Resolution | None:
         """The concept that takes a vote for `iri`; None if the graph does not know it."""
         row = self._redirected.find(iri)
         if row >= 0:
