@@ -53,3 +53,11 @@ def records(cases):
         for respondent, diagnoses in lists.items()
         for rank, diagnosis in enumerate(diagnoses, 1)
     ]
+
+
+def random_parents(draw, size):
+    """A polyhierarchy on range(size), with plain trees in it and disconnected parts."""
+    return {
+        node: draw.sample(range(node), min(node, draw.choice([0, 1, 1, 1, 1, 1, 2, 2, 3])))
+        for node in range(size)
+    }

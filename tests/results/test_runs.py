@@ -1,0 +1,140 @@
+import json
+
+import pytest
+import rdflib
+from rdflib.compare import isomorphic
+
+import cdx_sem
+from cdx_sem import Method
+from cdx_sem.base.vocabulary import PREFIXES
+from cdx_sem.results import archive
+from tests.toy import TOY, make_store, records
+
+AWKWARD = 'a "b" <c> \\ /../ é\n}'
+ROWS = records(
+    {
+        "1": {"ann": ["Bronchitis", "Pneumonia"], "bob": ["ACUTE BRONCHITIS", "zzz private words"]},
+        AWKWARD: {"..": ["Asthma", f"qqq {AWKWARD}"], "collective": ["Asthma"]},
+    }
+)
+TOP_DIAGNOSES = """
+SELECT ?id ?concept WHERE {
+  ?ranked a mdx:RankedClinicalEvaluation ; mdx:ranks ?evaluation ;
+    mdx:withRank <https://w3id.org/hacid/mdx/data/rank/1> ;
+    jdg:hasJudge/a cdx:CollectiveJudge .
+  ?evaluation mdx:forClinicalCase/top:identifier ?id ; mdx:hasDiagnosis ?diagnosis .
+  ?description mdx:isInScopeOfDiagnosis ?diagnosis ; top:describes ?concept .
+}"""
+RDFLIB_NAMES = {
+    "turtle": "turtle",
+    "trig": "trig",
+    "ntriples": "nt",
+    "nquads": "nquads",
+    "jsonld": "json-ld",
+    "rdfxml": "xml",
+}
+
+
+@pytest.fixture
+def workspace(toy_store):
+    return cdx_sem.open(toy_store)
+
+
+def test_the_api_saves_only_when_asked_and_a_repeat_adds_nothing(workspace):
+    workspace.aggregate(ROWS)
+    assert workspace.runs.list().empty
+    result = workspace.aggregate(ROWS, save=True)
+    size = len(workspace.runs.export())
+    workspace.aggregate(ROWS[::-1], save=True)
+    assert workspace.runs.list()[["run", "cases"]].values.tolist() == [[result.run_id, 2]]
+    assert len(workspace.runs.export()) == size
+
+
+@pytest.mark.parametrize("few_entries", [1000, 0])
+def test_a_saved_run_gives_back_its_table_and_its_rdf(workspace, monkeypatch, few_entries):
+    monkeypatch.setattr(archive, "_FEW_ENTRIES", few_entries)
+    result = workspace.aggregate(ROWS, save=True)
+    saved = workspace.runs.show(result.run_id[:6])
+    assert saved.table.equals(result.table)
+    assert isomorphic(saved.to_rdf(), result.to_rdf())
+
+
+def test_hacids_pattern_gives_each_cases_top_diagnosis(workspace):
+    result = workspace.aggregate(ROWS)
+    graph = result.to_rdf()
+    found = {(str(a), str(b)) for a, b in graph.query(TOP_DIAGNOSES, initNs=PREFIXES)}
+    first = result.table[result.table["rank"] == 1]
+    assert found == {(r.case_id, PREFIXES["d"] + r.concept[6:]) for r in first.itertuples()}
+    assert not any(isinstance(node, rdflib.BNode) for node in graph.all_nodes())
+    asthma = rdflib.URIRef(PREFIXES["d"] + "100016")
+    assert str(graph.value(asthma, rdflib.RDFS.label)) == "Asthma"
+    assert str(graph.value(asthma, rdflib.SKOS.exactMatch)) == "http://snomed.info/id/100016"
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+@pytest.mark.parametrize("syntax", RDFLIB_NAMES)
+def test_rdflib_reads_every_format_as_the_same_graph(cli, workspace, toy_store, syntax):
+    expected = workspace.aggregate(ROWS, save=True).to_rdf()
+    written = cli("runs", "export", "--format", syntax, "--store", toy_store).stdout
+    dataset = rdflib.Dataset().parse(data=written, format=RDFLIB_NAMES[syntax])
+    assert {quad[:3] for quad in dataset.quads()} == set(expected)
+
+
+def test_collective_only_leaves_out_people_and_their_typing(workspace):
+    result = workspace.aggregate(ROWS)
+    whole, bare = (
+        result.to_rdf(collective_only=only).serialize(format="nt") for only in (False, True)
+    )
+    for private in ("ann", "bob", "private", "ACUTE BRONCHITIS", "/differential/"):
+        assert private in whole
+        assert private not in bare
+    assert "Acute bronchitis" in bare
+
+
+def test_the_method_can_be_rebuilt_from_the_rdf(workspace):
+    method = Method(rank_score="borda", damping=0.25, size=1, seed=7, max_rank=2)
+    rows = (
+        workspace.aggregate(ROWS, method)
+        .to_rdf()
+        .query(
+            "SELECT ?name ?value { ?p a cdx:Parameter ; cdx:name ?name ; cdx:value ?value }",
+            initNs=PREFIXES,
+        )
+    )
+    assert Method(**{str(name): value.toPython() for name, value in rows}) == method
+
+
+def test_delete_leaves_other_runs_and_no_trace(workspace, toy_store):
+    kept = workspace.aggregate(ROWS[:1], save=True)
+    gone = workspace.aggregate(ROWS, save=True)
+
+    def traces():
+        return any(b"private" in p.read_bytes() for p in toy_store.rglob("*") if p.is_file())
+
+    assert traces()
+    with pytest.raises(cdx_sem.StoreError, match="no run 'nope'"):
+        workspace.runs.delete(gone.run_id, "nope")
+    assert workspace.runs.delete("latest") == [gone.run_id]
+    assert workspace.runs.list().run.tolist() == [kept.run_id]
+    assert workspace.runs.show().table.equals(kept.table)
+    assert not traces()
+
+
+def test_an_old_run_outlives_its_release_and_names_it(cli, workspace, toy_store):
+    old = workspace.aggregate(ROWS, save=True)
+    make_store(toy_store, {100016: ("Asthma, renamed", []), 100000: TOY[100000]}, version="2")
+    new = workspace.aggregate(ROWS, save=True)
+    assert workspace.runs.show(old.run_id).table.equals(old.table)
+    listed = json.loads(cli("runs", "list", "--format", "json", "--store", toy_store).stdout)
+    assert [(row["run"], row["graph"]) for row in listed] == [
+        (old.run_id, "toy 1"),
+        (new.run_id, "toy 2"),
+    ]
+    assert "Graph: toy 1" in cli("runs", "show", old.run_id, "--store", toy_store).stdout
+
+
+def test_instances_are_minted_under_the_base_iri(workspace):
+    result = workspace.aggregate(ROWS, base_iri="https://example.org/ward")
+    assert result.run_iri == f"https://example.org/ward/run/{result.run_id}"
+    with pytest.raises(cdx_sem.UsageError, match="--base-iri"):
+        workspace.aggregate(ROWS, base_iri="not an iri")
