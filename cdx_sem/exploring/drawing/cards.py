@@ -13,6 +13,7 @@ _PADDING_X = 7.0
 _PADDING_Y = 4.0
 _MOST_LINES = 5
 _LONGEST_WORD = 190.0
+_LONGEST_ID = 130.0
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ def card(node: Node, text_width: float) -> Card:
     longest_word = max(map(font.width, label.split()), default=0)
     width = max(text_width, min(longest_word, _LONGEST_WORD))
     lines = [Line(text, font) for text in wrap(label, font, width, _MOST_LINES)]
-    if node.label.strip() and node.id and SMALL.width(node.id) <= max(width, 125):
+    if node.label.strip() and node.id and SMALL.width(node.id) <= _LONGEST_ID:
         lines.append(Line(node.id, SMALL))
     lines += [Line(text, _NOTE) for text in wrap(xml_text(node.note), _NOTE, width, 3)]
     return Card(node, tuple(lines))

@@ -1,0 +1,97 @@
+"""The `kg validate` verb."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import pyoxigraph as ox
+
+from cdx_sem.api.space import Space
+from cdx_sem.base.errors import UsageError
+from cdx_sem.base.notices import progress
+from cdx_sem.base.vocabulary import concept_id
+from cdx_sem.exploring.checking.findings import REPORT_PREFIXES, VIOLATION, Finding, report_triples
+from cdx_sem.exploring.checking.graphs import check_graph
+from cdx_sem.exploring.checking.runs import check_run
+from cdx_sem.exploring.lookup import label_of
+from cdx_sem.exploring.terms import Value
+from cdx_sem.graph.graph import Graph
+from cdx_sem.graph.syntaxes import as_rdflib
+from cdx_sem.results import archive
+from cdx_sem.results.tables import Cell, Table
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import rdflib
+
+_COLUMNS = ("severity", "check", "run", "node", "label", "value", "message")
+
+
+@dataclass(frozen=True)
+class Checked:
+    graph: Graph | None
+    """None if only runs were checked."""
+    runs: int | None
+    """How many; None if only the graph was checked."""
+    findings: Sequence[Finding]
+    """Violations first."""
+
+    @property
+    def violations(self) -> int:
+        return sum(finding.severity == VIOLATION for finding in self.findings)
+
+
+class Validation:
+    """What validation found. `valid` is true if there is no violation; warnings do not count."""
+
+    def __init__(self, checked: Checked) -> None:
+        self._checked = checked
+        self.valid = checked.violations == 0
+
+    @cached_property
+    def table(self) -> "pd.DataFrame":
+        """severity, check, run, node, label, value, message; one row for each finding."""
+        return findings_table(self._checked).frame()
+
+    def to_rdf(self) -> "rdflib.Graph":
+        """A SHACL validation report."""
+        report = as_rdflib(report_triples(self._checked.findings))
+        for prefix, iri in REPORT_PREFIXES.items():
+            report.bind(prefix, iri)
+        return report
+
+
+def validate(space: Space, *, only: str | None = None) -> Validation:
+    """Check the graph and the saved runs against their shapes; `only` is `graph` or `runs`."""
+    return Validation(check(space, only))
+
+
+def check(space: Space, only: str | None) -> Checked:
+    if only not in (None, "graph", "runs"):
+        raise UsageError(f"only must be 'graph' or 'runs', not {only!r}.")
+    graph = None if only == "runs" else space.graph()
+    findings = [] if graph is None else check_graph(graph)
+    runs = [] if only == "graph" else archive.saved_runs(space.store)
+    with progress("Checking the runs", len(runs)) as advance:
+        for run in runs:
+            findings += check_run(run.id, archive.saved_triples(space.store, run))
+            advance(1)
+    findings.sort(key=lambda finding: finding.severity != VIOLATION)
+    return Checked(graph, None if only == "graph" else len(runs), findings)
+
+
+def findings_table(checked: Checked) -> Table:
+    rows: list[tuple[Cell, ...]] = []
+    for each in checked.findings:
+        label = label_of(checked.graph, each.node.value) if checked.graph else ""
+        own = each.value == each.node and each.check != "cycle"
+        written = (_written(each.node), label, "" if own else _written(each.value))
+        rows.append((each.severity, each.check, each.run, *written, each.message))
+    return Table(_COLUMNS, rows)
+
+
+def _written(term: Value | None) -> str:
+    if isinstance(term, ox.NamedNode):
+        return concept_id(term.value)
+    return "" if term is None else str(term)

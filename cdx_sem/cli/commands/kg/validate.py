@@ -1,0 +1,41 @@
+from typing import TYPE_CHECKING
+
+import click
+
+from cdx_sem.base.formats import RDF_FORMATS, TABLE_FORMATS
+from cdx_sem.cli.feedback import note
+from cdx_sem.cli.output import Output, output_options
+from cdx_sem.cli.space_options import space_options
+
+if TYPE_CHECKING:
+    from cdx_sem.api.space import Space
+
+
+@click.command("validate")
+@click.option("--only", type=click.Choice(["graph", "runs"]), help="[default: both]")
+@output_options(TABLE_FORMATS + RDF_FORMATS)
+@space_options
+def command(space: "Space", only: str | None, output: Output) -> None:
+    """Check the graph and the saved runs.
+
+    Reports cycles, dangling parents, nameless concepts and whatever else breaks the SHACL shapes.
+    Exits with 1 if there is a violation; warnings do not count. RDF is a SHACL report.
+    """
+    from cdx_sem.api.validation import check, findings_table
+    from cdx_sem.cli.validation_view import print_findings, summary
+    from cdx_sem.exploring.checking.findings import REPORT_PREFIXES, report_triples
+    from cdx_sem.graph.syntaxes import write_rdf
+
+    checked = check(space, only)
+    if output.format == "table":
+        with output.console() as console:
+            print_findings(console, checked)
+    elif output.format in RDF_FORMATS:
+        with output.stream() as stream:
+            write_rdf(report_triples(checked.findings), output.format, stream, REPORT_PREFIXES)
+    else:
+        output.table(findings_table(checked))
+    if output.format != "table" or output.path:
+        note(summary(checked))
+    if checked.violations:
+        click.get_current_context().exit(1)

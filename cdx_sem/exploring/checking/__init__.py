@@ -1,0 +1,1 @@
+"""Checking graphs and runs against the shapes in ontology/."""
