@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cdx_sem.base.errors import InputError
 from cdx_sem.base.notices import count, warn
@@ -13,6 +13,8 @@ from cdx_sem.responses.layouts import one_row_per_entry
 from cdx_sem.responses.sheet import Sheet, where_in
 
 Numbers = Sequence[float | None]
+
+_EASILY_MISTYPED = str.maketrans("’–", "'-", " ")
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +41,7 @@ class EntryTable:
 
 def entry_table(sheet: Sheet, unfiltered: Sheet) -> EntryTable:
     """The scale of confidence is judged on the `unfiltered` sheet: a filter must not change it."""
-    sheet, reshaped = one_row_per_entry(sheet)
+    sheet, reshaped = one_row_per_entry(_without_false_rank(sheet))
     sheet = without_unanswered(sheet)
     scaled = unfiltered if "confidence" in unfiltered.header.column else sheet
     in_percent = sheet.has("confidence") and values.is_in_percent(scaled)
@@ -59,6 +61,23 @@ def entry_table(sheet: Sheet, unfiltered: Sheet) -> EntryTable:
         confidences=_numbers(sheet, "confidence", lambda: values.confidences(sheet, in_percent)),
         response_times=_numbers(sheet, "response_time", lambda: values.response_times(sheet)),
     )
+
+
+def _without_false_rank(sheet: Sheet) -> Sheet:
+    """`position` may be someone's job, and `order` the order in which cases were shown."""
+    if not sheet.header.is_guess("rank") or not sheet.has("rank"):
+        return sheet
+    cells = sheet.cells("rank")
+    keys = list(zip(sheet.cells("case_id"), sheet.cells("respondent_id"), strict=True))
+    if set(cells) <= {"1", ""} or len(set(zip(keys, cells, strict=True))) > len(set(keys)):
+        return sheet
+    heading = sheet.header.name_of("rank")
+    warn(
+        f"{sheet.name}: {heading!r} never varies within a list, so it is not read as the rank. "
+        f"If it is, add --column rank={heading}."
+    )
+    column = {ours: index for ours, index in sheet.header.column.items() if ours != "rank"}
+    return replace(sheet, header=replace(sheet.header, column=column))
 
 
 def without_unanswered(sheet: Sheet) -> Sheet:
@@ -99,10 +118,8 @@ def _numbers(sheet: Sheet, ours: str, parse: Callable[[], Numbers]) -> Numbers:
     try:
         return parse()
     except InputError as error:
-        heading = header_key(sheet.header.name_of(ours))
-        if ours in sheet.header.mapped or heading.startswith(header_key(ours)):
+        if not sheet.header.is_guess(ours):
             raise
-        # A header such as `time` was only a guess at what the column means.
         warn(f"{error} The column is not used.")
         return [None] * len(sheet)
 
@@ -113,7 +130,7 @@ def warn_of_lookalikes(tables: Sequence[EntryTable]) -> None:
         ("cases", set().union(*(table.case_ids for table in tables))),
         ("respondents", set().union(*(table.respondent_ids for table in tables))),
     ):
-        keys = {one: values.plain(one).replace(" ", "").rstrip(".") for one in ids}
+        keys = {one: values.plain(one).translate(_EASILY_MISTYPED).rstrip(".") for one in ids}
         repeated = [key for key, times in Counter(keys.values()).items() if times > 1]
         if repeated:
             first = min(repeated)

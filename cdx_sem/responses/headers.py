@@ -58,6 +58,11 @@ class Header:
         """Whether `link` wrote the table."""
         return "link_method" in self.column
 
+    def is_guess(self, ours: str) -> bool:
+        """Whether only a usual header, such as `time`, suggests what the column means."""
+        named = header_key(self.name_of(ours)).startswith(header_key(ours))
+        return not named and ours not in self.mapped
+
     def name_of(self, ours: str) -> str:
         return self.names[self.column[ours]] if ours in self.column else ours
 

@@ -8,6 +8,7 @@ from cdx_sem.responses.entry_table import EntryTable, Numbers
 from cdx_sem.responses.headers import header_key
 from cdx_sem.responses.records import Differential, Entry, InputRow
 
+_FIELDS = ("case_id", "respondent_id", "rank", "diagnosis", "role", "confidence", "response_time")
 _LINK_COLUMNS = ("concept", "label", "linkmethod", "linkscore", "alternatives")
 
 
@@ -24,14 +25,16 @@ class Tables:
     filtered: bool
 
     def columns(self) -> tuple[str, ...]:
-        theirs = [name for read in self.tables for name in _their_columns(read.table)]
-        return tuple(dict.fromkeys([*theirs, *self._our_columns()]))
+        ours = self._our_columns()
+        theirs = [name for read in self.tables for name in _their_columns(read.table, ours)]
+        return tuple(dict.fromkeys([*theirs, *ours]))
 
     def rows(self) -> Iterator[InputRow]:
         names = self.columns()
         ours = self._our_columns()
         for read in self.tables:
-            columns = _their_columns(read.table) | {name: _as_read(read, name) for name in ours}
+            columns = _their_columns(read.table, ours)
+            columns |= {name: _as_read(read, name) for name in ours}
             blank = [""] * len(read.entries)
             rows = zip(*(columns.get(name, blank) for name in names), strict=True)
             for owner, entry, cells in zip(read.owners, read.entries, rows, strict=True):
@@ -41,35 +44,35 @@ class Tables:
     def _our_columns(self) -> list[str]:
         """Those that must be written under our own name for the rows to read as they did."""
         tables = [read.table for read in self.tables]
+        held = [name for name in _FIELDS if any(table.sheet.has(name) for table in tables)]
         first = tables[0]
-        if len(tables) > 1 or first.sheet.header.mapped:
-            needed = ["case_id", "respondent_id", "rank", "diagnosis"]
-            optional = ("confidence", "response_time")
-            needed += ["role"] * any(any(table.roles) for table in tables)
-            return needed + [name for name in optional if any(t.sheet.has(name) for t in tables)]
-        needed = []
-        if first.ranks is None:
-            needed.append("rank")  # Or sorting the rows for review would change the ranks.
-        if header_key(first.sheet.header.name_of("diagnosis")) in _LINK_COLUMNS:
-            needed.append("diagnosis")
-        shortened = self.filtered or None in self.tables[0].owners
-        if first.in_percent and shortened:
-            needed.append("confidence")  # The rows that showed the scale may be gone.
-        return needed
+        header = first.sheet.header
+        needed = set(held) if len(tables) > 1 else header.mapped & set(held)
+        if any(table.ranks is None for table in tables):
+            needed |= {"rank"}  # Or sorting the rows for review would change the ranks.
+        if "respondent_id" in needed and any(any(table.roles) for table in tables):
+            needed |= {"role"}  # It may have come from a header such as `model`.
+        if header_key(header.name_of("diagnosis")) in _LINK_COLUMNS:
+            needed |= {"diagnosis"}
+        if first.in_percent and (self.filtered or not all(self.tables[0].owners)):
+            needed |= {"confidence"}  # The rows that showed the scale may be gone.
+        return [name for name in _FIELDS if name in needed]
 
 
-def _their_columns(table: EntryTable) -> dict[str, Sequence[str]]:
+def _their_columns(table: EntryTable, ours: list[str]) -> dict[str, Sequence[str]]:
     """The input's columns under names that are distinct, and that `link` does not add itself."""
     header = table.sheet.header
     replaced = (header.column.get("concept"), header.column.get("diagnosis"))
+    own = {header_key(name): name for name in ours}
     columns: dict[str, Sequence[str]] = {}
     for index, (name, cells) in enumerate(zip(header.names, table.sheet.columns, strict=True)):
-        if header_key(name) in _LINK_COLUMNS:
+        key = header_key(name)
+        if key in _LINK_COLUMNS:
             if header.reviewed or index in replaced:
                 continue
             name = f"input_{name}"
-        elif name in header.column and header.column[name] != index:
-            name = f"input_{name}"
+        elif key in own:
+            name = own[key] if header.column.get(own[key]) == index else f"input_{name}"
         if name or any(cells):
             columns[name if name and name not in columns else f"column_{index + 1}"] = cells
     return columns

@@ -79,6 +79,14 @@ def _submissions(listing: Listing, stamps: Sequence[str] | None) -> list[Listing
         return [listing]
     parts = listing.split(stamps)
     if table.ranks is None:
+        if len(parts) == len(rows) and table.sheet.header.is_guess("submitted_at"):
+            heading = table.sheet.header.name_of("submitted_at")
+            table.sheet.refuse(
+                rows[1],
+                "submitted_at",
+                "may date one entry of a list, or a list that replaces another. Add a rank column "
+                f"for the first, or --column submitted_at={heading} for the second.",
+            )
         return parts
     # Some platforms stamp each entry. Those stamps part one list, which starts only once.
     best = min(listing.ranks)

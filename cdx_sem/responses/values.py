@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
+from itertools import compress
 
 from cdx_sem.base.notices import warn
 from cdx_sem.base.vocabulary import concept_iri
@@ -112,7 +113,8 @@ def is_in_percent(sheet: Sheet) -> bool:
     """Whether the confidence column's bare numbers run to 100. Warns if they look otherwise."""
     cells = sheet.cells("confidence")
     bare = {}
-    for cell in dict.fromkeys(cells):
+    # A row of totals belongs to nobody, and says nothing of the scale.
+    for cell in dict.fromkeys(compress(cells, sheet.cells("respondent_id"))):
         number = _number(plain(cell).replace(",", "."), ".") if len(cell) < 40 else None
         if number is not None and 0 <= number <= 100:
             bare[cell] = number
@@ -140,7 +142,10 @@ def _percent_or_number(cell: str) -> float | None:
         return None
     number = _number(plain(cell).removesuffix("%").rstrip().replace(",", "."), ".")
     if number is None or not 0 <= number <= 100:
-        raise BadCell("is not a probability. Write it as 0.8, 80 or 80%, or leave it empty.")
+        raise BadCell(
+            "is not a probability. Write it as 0.8, 80 or 80%, leave it empty, or rename the "
+            "column so that it is not read."
+        )
     return number
 
 

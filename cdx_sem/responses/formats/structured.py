@@ -56,7 +56,7 @@ def read_records(
             break
         records, places = _flattened(records, places, inner)
         keys = _keys(name, records)
-    spellings = _spellings(keys)
+    spellings = _spellings(keys, records)
     columns = (_values(records, same) for same in spellings)
     return sheet_of_columns(name, [same[0] for same in spellings], columns, places, wanted)
 
@@ -67,12 +67,16 @@ def _keys(name: str, records: Sequence[Record]) -> list[Any]:
     return keys
 
 
-def _spellings(keys: list[Any]) -> list[list[Any]]:
+def _spellings(keys: list[Any], records: Sequence[Record]) -> list[list[Any]]:
     """Records that were typed one by one may spell a key in another case."""
     same: dict[str, list[Any]] = {}
     for key in keys:
         same.setdefault(str(key).strip().lower(), []).append(key)
-    return list(same.values())
+    spellings = []
+    for group in same.values():
+        apart = len(group) > 1 and any(len(record.keys() & group) > 1 for record in records)
+        spellings += [[key] for key in group] if apart else [group]
+    return spellings
 
 
 def _values(records: Sequence[Record], keys: list[Any]) -> list[Any]:

@@ -1,0 +1,137 @@
+"""A column for each rank, and a list in a cell."""
+
+import json
+
+import pytest
+
+from tests.responses.samples import delimited, lists, read, refusal, warned
+
+THREE = [(1, "Gout"), (2, "Diabetes, type 2"), (3, "Sepsis")]
+
+
+def one_cell(cell, header="diagnosis"):
+    return delimited([["case", "rater", header], [1, "a", cell]])
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        "diagnosis_1,diagnosis_2,diagnosis_3",
+        "Dx1,Dx2,Dx3",
+        "Diagnosis #1 (most likely),Diagnosis #2,Diagnosis #3",
+        "1st diagnosis,2nd diagnosis,3rd diagnosis",
+        "First choice,Second choice,Third choice",
+        "Rank 1,Rank 2,Rank 3",
+        "1,2,3",
+        "dx_0,dx_1,dx_2",
+        "diagnosis,diagnosis 2,diagnosis 3",
+        "diagnosis,diagnosis.1,diagnosis.2",
+    ],
+)
+def test_one_column_for_each_rank(headers):
+    text = f'case,rater,{headers}\n1,a,Gout,"Diabetes, type 2",Sepsis\n1,b,Gout,,Sepsis\n1,c,Gout\n'
+    assert lists(read(text)) == [THREE, [THREE[0], THREE[2]], [THREE[0]]]
+
+
+def test_the_number_in_a_header_is_the_rank_wherever_the_column_stands():
+    text = "dx10,dx2,sctid1,dx1,conf_2,conf_1,rater,case\nC,B,90560007,A,10,70,a,1\n"
+    (differential,) = read(text).differentials
+    assert [entry[:2] for entry in differential.entries] == [(1, "A"), (2, "B"), (10, "C")]
+    assert [entry.concept[-8:] for entry in differential.entries] == ["90560007", "", ""]
+    assert differential.confidence == 0.7
+
+
+def test_placeholders_and_empty_rows_are_reported():
+    responses, warnings = warned("case,rater,dx1,dx2\n1,a,Gout,NA\n1,b,,\n")
+    assert lists(responses) == [[(1, "Gout")]]
+    assert "row 2: 1 cell such as 'NA'" in warnings
+    assert "row 3: left out 1 row" in warnings
+
+
+def test_columns_by_rank_can_be_named():
+    text = "case,rater,Q1,Q2\n1,a,A,B\n"
+    assert lists(read(text, column={"diagnosis": "Q"})) == [[(1, "A"), (2, "B")]]
+    swapped = {"diagnosis_1": "Q2", "diagnosis_2": "Q1"}
+    assert lists(read(text, column=swapped)) == [[(1, "B"), (2, "A")]]
+
+
+def test_a_diagnosis_beside_numbered_ones_needs_a_choice():
+    text = "case,rater,diagnosis,dx1,dx2\n1,a,Truth,A,B\n"
+    assert "both 'diagnosis' and 'dx1', 'dx2'" in refusal(text)
+    assert lists(read(text, column={"diagnosis": "dx"})) == [[(1, "A"), (2, "B")]]
+    assert lists(read(text, column={"diagnosis": "diagnosis"})) == [[(1, "Truth")]]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "Gout; Diabetes, type 2;Sepsis;",
+        "Gout\r\nDiabetes, type 2\n\nSepsis",
+        "Gout | Diabetes, type 2 | Sepsis",
+        "- Gout\n- Diabetes, type 2\n• Sepsis",
+        "1. Gout 2. Diabetes, type 2 3. Sepsis",
+        "1) Gout, 2) Diabetes, type 2, 3) Sepsis",
+        "(1) Gout; (2) Diabetes, type 2; (3) Sepsis",
+        "#1 Gout #2 Diabetes, type 2 #3 Sepsis",
+        "My list:\n1.Gout\n2 - Diabetes, type 2\n3: Sepsis",
+        "1 Gout\n2 Diabetes, type 2\n3 Sepsis",
+        "['Gout', 'Diabetes, type 2', 'Sepsis']",
+        "['Gout' 'Diabetes, type 2'\n 'Sepsis']",
+        '["Gout", "Diabetes, type 2", "Sepsis"]',
+    ],
+)
+def test_a_list_in_a_cell(cell):
+    assert lists(read(one_cell(cell))) == [THREE]
+
+
+@pytest.mark.parametrize(
+    ("cell", "expected"),
+    [
+        ("1. Diabetes type 2. 2. Gout", [(1, "Diabetes type 2."), (2, "Gout")]),
+        ("1) MEN (kind 2) syndrome 2) Gout", [(1, "MEN (kind 2) syndrome"), (2, "Gout")]),
+        ("1. A\n1. B\n3. C; mild", [(1, "A"), (1, "B"), (3, "C; mild")]),
+        ("CML t(9;22); Gout", [(1, "CML t(9;22)"), (2, "Gout")]),
+        ("22q11.2 deletion; 3-M syndrome", [(1, "22q11.2 deletion"), (2, "3-M syndrome")]),
+        ("Nausea &amp; vomiting", [(1, "Nausea &amp; vomiting")]),
+        ("[D] Fever", [(1, "[D] Fever")]),
+        ("['Gout']", [(1, "Gout")]),
+    ],
+)
+def test_what_belongs_to_a_name_stays_in_it(cell, expected):
+    assert lists(read(one_cell(cell))) == [expected]
+
+
+def test_names_and_ids_are_paired_in_order():
+    record = {"case": 1, "rater": "a", "diagnoses": ["A", "B"], "concepts": ["HP:1", "MONDO:2"]}
+    entries = read(json.dumps([record])).differentials[0].entries
+    assert [(e.text, e.concept[-4:]) for e in entries] == [("A", "HP_1"), ("B", "DO_2")]
+    record["diagnoses"].append("C")
+    assert "has 2 ids for 3 diagnoses" in refusal(json.dumps([record]))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "case,rater,rank,dx\n1,a,1,Pneumonia; viral\n",
+        "case,rater,dx\n1,a,Pneumonia; viral\n1,a,Gout\n1,a,Sepsis\n",
+    ],
+)
+def test_a_semicolon_in_a_table_of_entries_is_reported_and_kept(text):
+    responses, warnings = warned(text)
+    assert lists(responses)[0][0] == (1, "Pneumonia; viral")
+    assert "row 2: 'Pneumonia; viral' looks like a list" in warnings
+
+
+@pytest.mark.parametrize(
+    ("cell", "expected"),
+    [
+        ("Gout, Sepsis", "has commas"),
+        ("{'Gout', 'Sepsis'}", "is a set, which has no order"),
+        ("1. Gout\nbecause of the toe\n2. Sepsis", "mixes numbered lines with others"),
+        ("['Gout', Sepsis]", "starts like a Python or JSON list"),
+    ],
+)
+def test_an_ambiguous_list_is_refused(cell, expected):
+    message = refusal(one_cell(cell, "diagnoses"))
+    assert message.startswith("in.csv, row 2: diagnoses")
+    assert expected in message
