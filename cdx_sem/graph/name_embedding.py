@@ -23,6 +23,7 @@ from cdx_sem.graph.vectors import (
     Shelf,
     Vectors,
     digest_of,
+    in_parts,
     save_arrays,
 )
 
@@ -93,7 +94,7 @@ def _earlier_vectors(shelf: Shelf) -> Iterator[tuple[Keys, Matrix]]:
     with suppress(DamagedVectorsError):
         if record := shelf.record():
             stored = Vectors(shelf, record)
-            for rows in _in_parts(record.count, _ROWS_AT_ONCE):
+            for rows in in_parts(record.count, _ROWS_AT_ONCE):
                 with suppress(DamagedVectorsError):
                     yield stored.per_row["keys"][rows], stored.take(rows).astype(np.float16)
     for path in sorted(shelf.unfinished.glob("*.npz")):
@@ -104,20 +105,17 @@ def _earlier_vectors(shelf: Shelf) -> Iterator[tuple[Keys, Matrix]]:
 def _sound_record(shelf: Shelf) -> Record | None:
     """The record of the stored set, if it is current and nothing in it is damaged."""
     with suppress(DamagedVectorsError):
-        record = shelf.record()
-        if record and shelf.is_current(record) and not shelf.unfinished.exists():
-            stored = Vectors(shelf, record)
+        # Unfinished parts beside a current set come from an encoder that has changed since.
+        if not shelf.unfinished.exists() and (stored := shelf.sound()):
             NameVectors(shelf, stored).index_bytes()
-            for rows in _in_parts(record.count, _ROWS_AT_ONCE):
-                stored.take(rows)
-            return record
+            return stored.record
     return None
 
 
 def _encode(table: _Table, missing: NDArray[np.intp], encoder: Encoder, shelf: Shelf) -> None:
     """The names come in the order of their digests, so the first parts predict the time left."""
     with progress(f"Encoding {count(len(missing), 'name')}", len(missing)) as advance:
-        for part in _in_parts(len(missing), _NAMES_PER_PART):
+        for part in in_parts(len(missing), _NAMES_PER_PART):
             places = missing[part]
             with np.errstate(over="ignore"):
                 vectors = encoder.encode([table.texts[each] for each in places]).astype(np.float16)
@@ -148,16 +146,12 @@ def _search_index(matrix: Matrix) -> bytearray:
         connectivity=_CONNECTIVITY,
         expansion_add=_BUILD_BREADTH,
     )
-    # Names in the graph's order come in clumps, which gives an index with a lower recall.
+    # In the graph's order like names come in clumps, and the index expects a random order.
     order = np.random.default_rng(0).permutation(len(matrix))
     with progress("Indexing the vectors", len(matrix)) as advance:
-        for part in _in_parts(len(matrix), _NAMES_PER_PART):
+        for part in in_parts(len(matrix), _NAMES_PER_PART):
             rows = order[part]
             # With several threads the index, and so a link now and then, would differ by build.
             index.add(rows, unit(matrix[rows].astype(np.float32)), threads=1)
             advance(len(rows))
     return bytearray(index.save())
-
-
-def _in_parts(total: int, size: int) -> Iterator[NDArray[np.intp]]:
-    return (np.arange(start, min(start + size, total)) for start in range(0, total, size))

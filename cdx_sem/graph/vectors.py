@@ -34,6 +34,7 @@ from cdx_sem.graph.locking import locked
 FORMAT_VERSION = 1
 
 _RECORD = "vectors.json"
+_ROWS_AT_ONCE = 8192
 _SET_NAME = re.compile(r"set-[0-9a-f]{12}")
 
 
@@ -128,6 +129,17 @@ class Shelf:
             )
         return self.graph.keep(("vectors", record.folder), lambda: Vectors(self, record))
 
+    def sound(self) -> Vectors | None:
+        """The current vectors, if there are any and every row passes its check."""
+        with suppress(DamagedVectorsError):
+            record = self.record()
+            if record and self.is_current(record):
+                vectors = Vectors(self, record)
+                for rows in in_parts(record.count, _ROWS_AT_ONCE):
+                    vectors.take(rows)
+                return vectors
+        return None
+
     def damaged(self) -> DamagedVectorsError:
         return DamagedVectorsError(
             f"The {self._title} in {self.folder} are damaged. Rebuild them with: {self.command}"
@@ -209,6 +221,10 @@ def stored_vectors(graph: Graph) -> list[tuple[Shelf, Record]]:
         if shelf.folder == path.parent:
             found.append((shelf, record))
     return found
+
+
+def in_parts(total: int, size: int) -> Iterator[NDArray[np.intp]]:
+    return (np.arange(start, min(start + size, total)) for start in range(0, total, size))
 
 
 def digest_of(matrix: NDArray[np.float16]) -> str:

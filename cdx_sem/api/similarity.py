@@ -1,0 +1,76 @@
+"""The `kg similarity` verb."""
+
+import math
+from collections.abc import Sequence
+from itertools import combinations, permutations
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from cdx_sem.api.space import Space
+from cdx_sem.base.errors import UsageError
+from cdx_sem.base.method import Method
+from cdx_sem.base.notices import warn
+from cdx_sem.base.vocabulary import concept_id, concept_iri
+from cdx_sem.graph.graph import Graph
+from cdx_sem.results.tables import Cell, Table
+from cdx_sem.similarity.explanation import explain_hop, explain_ted
+from cdx_sem.similarity.measure import measures
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_MOST_CONCEPTS = 1000
+_MOST_EXPLAINED = 10
+_EXPLAINERS = {"hop": explain_hop, "ted": explain_ted}
+
+
+def similarity(
+    space: Space, concepts: Sequence[str], method: Method | None = None
+) -> "pd.DataFrame":
+    """The `distance` and `similarity` of every pair, `a` and `b`, of two or more concepts.
+
+    A directed similarity gives each pair both ways. An average of several has no distance.
+    """
+    return similarity_table(space, concepts, method or Method()).frame()
+
+
+def similarity_table(space: Space, concepts: Sequence[str], method: Method) -> Table:
+    graph = space.graph()
+    positions = _positions(graph, concepts, _MOST_CONCEPTS)
+    chosen = list(measures(graph, method).values())
+    pairing = combinations if all(measure.symmetric for measure in chosen) else permutations
+    pairs = list(pairing(positions, 2))
+    a, b = np.array(pairs, np.int32).T.copy()
+    distances = chosen[0].distances(a, b) if len(chosen) == 1 else np.full(len(a), np.nan)
+    each = [measure.similarities(a, b) for measure in chosen] or [np.zeros(len(a))]
+    similarities = np.where(a == b, 1.0, np.mean(each, axis=0))
+    ids = {position: concept_id(graph.concepts.iris[position]) for position in positions}
+    for given, position in zip(map(str, concepts), positions, strict=True):
+        if concept_iri(given) != graph.concepts.iris[position]:
+            warn(f"{given} stands for {ids[position]}, which is measured in its place.")
+    rows: list[tuple[Cell, ...]] = [
+        (ids[one], ids[other], None if math.isnan(distance) else distance, value)
+        for (one, other), distance, value in zip(
+            pairs, distances.tolist(), similarities.tolist(), strict=True
+        )
+    ]
+    return Table(("a", "b", "distance", "similarity"), rows)
+
+
+def explanations(space: Space, concepts: Sequence[str], method: Method) -> list[list[str]]:
+    """For each pair, lines that show its path under `hop`, and its trees and edits under `ted`."""
+    names = [name for name in method.similarity if name in _EXPLAINERS]
+    if not names:
+        raise UsageError("--explain needs --similarity hop or --similarity ted.")
+    graph = space.graph()
+    pairs = combinations(_positions(graph, concepts, _MOST_EXPLAINED), 2)
+    return [_EXPLAINERS[name](graph, a, b) for a, b in pairs for name in names]
+
+
+def _positions(graph: Graph, concepts: Sequence[str], most: int) -> list[int]:
+    """A concept that hands its votes to another is measured as that one, as in `aggregate`."""
+    written = [concepts] if isinstance(concepts, str) else [str(each) for each in concepts]
+    if not 2 <= len(written) <= most:
+        raise UsageError(f"Give from 2 to {most:,} concepts, not {len(written):,}.")
+    return [int(graph.concepts.canonical[graph.position(each)]) for each in written]
