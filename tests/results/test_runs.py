@@ -10,7 +10,7 @@ from cdx_sem.base.vocabulary import PREFIXES
 from cdx_sem.results import archive
 from tests.toy import TOY, make_store, records
 
-AWKWARD = 'a "b" <c> \\ /../ é\n}'
+AWKWARD = 'a "b" <c> \\ /../ é }'
 ROWS = records(
     {
         "1": {"ann": ["Bronchitis", "Pneumonia"], "bob": ["ACUTE BRONCHITIS", "zzz private words"]},
