@@ -1,29 +1,50 @@
-"""Reading a verb's input files."""
+"""Reading a verb's inputs: tables, and evaluations in RDF from a file, a run or the graph."""
 
-from collections.abc import Mapping, Sequence
-from typing import TypeAlias
+import os
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeAlias, cast
+
+import pyoxigraph as ox
 
 from cdx_sem.api.space import Space
+from cdx_sem.base.errors import InputError
 from cdx_sem.base.method import Method, conditions
+from cdx_sem.base.notices import progress, some
+from cdx_sem.graph.backend import Rows, rows_in
 from cdx_sem.pooling.crowd import Inputs
+from cdx_sem.responses import rdf_files
+from cdx_sem.responses.rdf import Statements, gold_records, response_records
 from cdx_sem.responses.reading import (
     Input,
+    Records,
+    Upload,
     read_gold,
     read_respondents,
     read_responses,
     read_synonyms,
 )
-from cdx_sem.responses.records import Responses
+from cdx_sem.responses.records import Gold, Responses
+from cdx_sem.results.archive import find_run
 
 ResponsesInput: TypeAlias = "Input | Sequence[Input]"
 GoldInput: TypeAlias = "Input | Mapping[str, str | Sequence[str]]"
 Columns = Mapping[str, str] | None
 
+_RUN, _GRAPH = "run:", "graph:"
+
 
 def responses_from(
     space: Space, responses: ResponsesInput, method: Method, column: Columns
 ) -> Responses:
-    return read_responses(responses, column=column, where=conditions(method))
+    if type(responses) in (list, tuple):  # Of sources, or of records, which pass unchanged.
+        tables = [_as_table(space, each, response_records) for each in cast(list[Any], responses)]
+    else:
+        tables = _as_table(space, responses, response_records)
+    return read_responses(tables, column=column, where=conditions(method))
+
+
+def gold_from(space: Space, gold: GoldInput, column: Columns) -> Gold:
+    return read_gold(_as_table(space, gold, gold_records), column=column)
 
 
 def read_inputs(
@@ -38,7 +59,46 @@ def read_inputs(
 ) -> Inputs:
     return Inputs(
         responses_from(space, responses, method, column),
-        None if gold is None else read_gold(gold, column=column),
+        None if gold is None else gold_from(space, gold, column),
         {} if respondents is None else read_respondents(respondents, column=column),
         () if synonyms is None else read_synonyms(synonyms),
     )
+
+
+def _as_table(space: Space, source: Any, records_of: Callable[[Statements], Records]) -> Any:
+    """RDF as records; anything else as it is, for the table reader."""
+    if not isinstance(source, str | os.PathLike | Upload):
+        return source
+    file = source if isinstance(source, Upload) else rdf_files.rereadable(source)
+    name = file.name if isinstance(file, Upload) else str(source)
+    if file is None and isinstance(source, str) and source.startswith((_RUN, _GRAPH)):
+        with progress(f"Reading {name}"):
+            return records_of(Statements(name, _evaluations(space, name)))
+    if file is not None and (syntax := rdf_files.syntax_of(file)):
+        with progress(f"Reading {name}"):
+            return records_of(rdf_files.read_statements(name, file, syntax))
+    return file if isinstance(file, Upload) else source
+
+
+def _evaluations(space: Space, source: str) -> Rows:
+    """`run:ID` is a saved run; `graph:` the endpoint or all sources, and `graph:NAME` one graph."""
+    if source.startswith(_RUN):
+        run = find_run(space.store, source.removeprefix(_RUN))
+        return rows_in(space.store, [run.iri], "evaluations")
+    name = source.removeprefix(_GRAPH)
+    if space.endpoint is not None:
+        endpoint = space.endpoint.only(_graph_iri(name)) if name else space.endpoint
+        return endpoint.rows("evaluations")
+    sources = space.store.manifest().sources
+    graphs = [each.graph for each in sources if name in ("", each.name, each.graph)]
+    if name and not graphs:
+        names = some([each.name for each in sources], 12)
+        raise InputError(f"{source}: the store has no such source. It has {names}.")
+    return rows_in(space.store, graphs, "evaluations")
+
+
+def _graph_iri(name: str) -> str:
+    try:
+        return ox.NamedNode(name).value
+    except ValueError:
+        raise InputError(f"{_GRAPH}{name}: on an endpoint, a graph is named by its IRI.") from None

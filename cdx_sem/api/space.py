@@ -2,23 +2,55 @@
 
 import os
 import threading
+from functools import cached_property
+from typing import TYPE_CHECKING
 
+from cdx_sem.base.errors import UsageError
 from cdx_sem.graph.backend import LocalBackend
 from cdx_sem.graph.graph import Graph
-from cdx_sem.graph.opening import open_store
+from cdx_sem.graph.opening import default_store, named_store, open_store
 from cdx_sem.graph.querying import Answer, query_store
+from cdx_sem.graph.store import Store
+
+if TYPE_CHECKING:
+    from cdx_sem.graph.remote_endpoint import Endpoint
 
 
 class Space:
-    """Holds nothing open, so it may be kept for long and shared between threads."""
+    """Holds nothing open, so it may be kept for long and shared between threads.
 
-    def __init__(self, store: str | os.PathLike[str] | None = None) -> None:
-        self.store = open_store(store)
+    With an `endpoint` the graph is read from there, and the store keeps runs and indexes.
+    `refresh` reads that graph anew, once, when it is first needed.
+    """
+
+    def __init__(
+        self,
+        store: str | os.PathLike[str] | None = None,
+        *,
+        endpoint: str | None = None,
+        refresh: bool = False,
+    ) -> None:
+        if refresh and endpoint is None:
+            raise UsageError("--refresh needs --endpoint: a store's own indexes are never stale.")
+        self.endpoint = None if endpoint is None else _endpoint(endpoint)
+        self._named = named_store(store)
+        if self._named is not None:
+            self._named.manifest()
+        self._refresh = refresh
         self._graph: Graph | None = None
         self._lock = threading.Lock()
 
+    @cached_property
+    def store(self) -> Store:
+        """The user's own store is only made once it is needed."""
+        if self._named is not None:
+            return self._named
+        return open_store(None) if self.endpoint is None else _without_graph(default_store())
+
     def graph(self) -> Graph:
         """The graph as it is now. Its indexes stay in memory until a load changes it."""
+        if self.endpoint is not None:
+            return self._remote_graph(self.endpoint)
         backend = LocalBackend(self.store)
         with self._lock:
             if self._graph is None or self._graph.backend.key != backend.key:
@@ -26,5 +58,41 @@ class Space:
             return self._graph
 
     def answer(self, text: str) -> Answer:
-        """The answer to SPARQL text, from graph and runs together. Anything else is refused."""
+        """The answer to a SPARQL query: from the endpoint, or from graph and runs together.
+
+        Updates and SERVICE are refused.
+        """
+        if self.endpoint is not None:
+            return self.endpoint.answer(text)
         return query_store(self.store, text)
+
+    def _remote_graph(self, endpoint: "Endpoint") -> Graph:
+        from cdx_sem.graph.remote import cached_backend, remote_graph
+
+        with self._lock:
+            if self._graph is not None:  # Another command may have refreshed the cache since.
+                cached = cached_backend(endpoint, self.store)
+                if cached is None or cached.key == self._graph.backend.key:
+                    return self._graph
+            self._graph = remote_graph(endpoint, self.store, refresh=self._refresh)
+            self._refresh = False
+            return self._graph
+
+
+def _endpoint(url: str) -> "Endpoint":
+    from cdx_sem.graph.remote_address import address_of
+    from cdx_sem.graph.remote_endpoint import Endpoint
+
+    return Endpoint(address_of(url))
+
+
+def _without_graph(store: Store) -> Store:
+    """A store for runs alone. The first command without an endpoint adds the bundled graph."""
+    if not store.exists():
+        from cdx_sem.graph.loading import rebuild
+
+        with store.sole_writer():
+            if not store.exists():
+                rebuild(store)
+    store.manifest()
+    return store

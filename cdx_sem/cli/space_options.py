@@ -18,10 +18,21 @@ def space_options(command: Command) -> Command:
     """Add the options, and pass what they name on as `space`. Put it last among decorators."""
 
     @store_option
+    @click.option(
+        "--endpoint",
+        metavar="URL",
+        help="Read the graph from this SPARQL endpoint; runs are still saved in the store. "
+        "Credentials: CDX_SEM_ENDPOINT_USER and _PASSWORD, or _TOKEN.",
+    )
+    @click.option(
+        "--refresh",
+        is_flag=True,
+        help="Read the endpoint's graph anew instead of its cached index.",
+    )
     @functools.wraps(command)
-    def wrapper(store: str | None, **others: Any) -> None:
+    def wrapper(store: str | None, endpoint: str | None, refresh: bool, **others: Any) -> None:
         from cdx_sem.api.space import Space
 
-        command(space=Space(store), **others)
+        command(space=Space(store, endpoint=endpoint, refresh=refresh), **others)
 
     return wrapper

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
@@ -56,6 +57,12 @@ class LocalBackend:
             return rows_of(db.query(library_query(query, bindings), default_graph=graphs))
 
         return self.store.read(run)
+
+
+def rows_in(store: Store, graphs: Sequence[str], query: str) -> Rows:
+    """All rows of a library SELECT query on these graphs of the store."""
+    named: list[ox.NamedNode | ox.BlankNode | ox.DefaultGraph] = list(map(ox.NamedNode, graphs))
+    return store.read(lambda db: rows_of(db.query(library_query(query), default_graph=named)))
 
 
 def rows_of(solutions: ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples) -> Rows:

@@ -101,7 +101,7 @@ def check_format(form: str, format_name: str) -> None:
 def query_store(store: Store, text: str) -> Answer:
     """Unless the query says FROM, its default graph is the union of all sources and runs."""
     sparql.check(text)
-    form, as_union = sparql.form(text), not sparql.names_dataset(text)
+    form, as_union = sparql.form(text), not sparql.uses(text, "FROM")
 
     def run(db: ox.Store) -> Answer:
         found = db.query(sparql.with_prefixes(text), use_default_graph_as_union=as_union)

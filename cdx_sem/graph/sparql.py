@@ -83,9 +83,29 @@ def check(text: str) -> None:
     raise QueryError(f"The query is not valid SPARQL: {error}")
 
 
-def names_dataset(text: str) -> bool:
-    """Whether a checked query has a FROM clause."""
-    return any(token.text == "FROM" for token in tokens(text))
+def uses(text: str, keyword: str) -> bool:
+    return any(token.text == keyword for token in tokens(text))
+
+
+def split_dataset(text: str) -> tuple[str, str]:
+    """The FROM clauses, which a subquery may not have, and the query without them."""
+    found, clauses = tokens(text), []
+    for at in reversed(range(len(found) - 2)):
+        if found[at].text == "FROM":
+            start, end = found[at].start, found[at + 1 + (found[at + 1].text == "NAMED")].end
+            clauses.append(text[start:end])
+            text = text[:start] + text[end:]
+    return " ".join(clauses), text
+
+
+def variables(text: str) -> list[str]:
+    """The columns of a checked SELECT, in order; none if it needs a function Oxigraph lacks."""
+    try:
+        solutions = ox.Store().query(text, prefixes=PREFIXES)
+    except RuntimeError:
+        return []
+    assert isinstance(solutions, ox.QuerySolutions)
+    return [variable.value for variable in solutions.variables]
 
 
 def with_prefixes(text: str) -> str:
@@ -113,10 +133,15 @@ def bind(text: str, bindings: Bindings) -> str:
     """Give variables values, which only ever enter the query as terms of a VALUES clause.
 
     The clause replaces the variable's slots. If it has none, the clause opens every group that
-    mentions the variable, so that filters and subqueries see the value too.
+    mentions the variable, so that filters and subqueries see the value too. Slots that get no
+    value are removed: they change nothing, yet Virtuoso loses their variable.
     """
-    edits: list[tuple[int, int, str]] = []
     open_slots = slots(text)
+    edits = [
+        (start, end, "")
+        for name, start, end in open_slots
+        if name not in bindings and _stands_alone(text, start, end)
+    ]
     for name, terms in bindings.items():
         places = [(start, end) for slot, start, end in open_slots if slot == name]
         places = places or [(at, at) for at in _groups_mentioning(text, f"?{name}")]
@@ -127,6 +152,12 @@ def bind(text: str, bindings: Bindings) -> str:
     for start, end, clause in sorted(edits, reverse=True):
         text = text[:start] + clause + text[end:]
     return text
+
+
+def _stands_alone(text: str, start: int, end: int) -> bool:
+    """Whether the query is still well formed without this clause, which may also part triples."""
+    is_followed_by_dot = _texts(tokens(text[end:])[:1]) == ["."]
+    return tokens(text[:start])[-1].text in ("{", "}", ".") and not is_followed_by_dot
 
 
 @dataclass

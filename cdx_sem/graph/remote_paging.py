@@ -1,0 +1,168 @@
+"""Getting every row of a SELECT from a server that may cut its answers short without saying so.
+
+Nothing is trusted but the server's own count. Pages are first asked for by OFFSET, which needs no
+sorting and so is quick; if they do not add up to the count, they are asked for by key.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+import pyoxigraph as ox
+
+from cdx_sem.base.notices import progress
+from cdx_sem.graph import sparql
+from cdx_sem.graph.remote_results import Page, Row, text_of
+
+PAGE_ROWS = 200_000
+_SORTED_ROWS = 10_000
+"""Virtuoso refuses to sort out more."""
+_KEY = "cdx_page_key"
+_PASSING_LABEL = re.compile(r"[A-Za-z_-]{0,6}[0-9]{1,7}")
+
+Fetch = Callable[[str, list[str]], Page]
+
+
+class IncompleteError(Exception):
+    """The rows do not add up to the server's count."""
+
+
+@dataclass(frozen=True)
+class _Select:
+    """A query taken apart, to be asked as a subquery."""
+
+    fetch: Fetch
+    prologue: str
+    dataset: str
+    body: str
+    variables: list[str]
+    is_distinct: bool
+
+    def ask(self, columns: list[str], modifiers: str = "", beside: str = "") -> list[Row]:
+        # Around a DISTINCT subquery, Virtuoso ignores OFFSET unless DISTINCT is said again.
+        projection = "DISTINCT " * self.is_distinct + " ".join(f"?{name}" for name in columns)
+        where = f"{{ {self.body}\n}} {beside}" if beside else f"{self.body}\n"
+        text = f"{self.prologue}SELECT {projection} {self.dataset} WHERE {{ {where} }} {modifiers}"
+        return self.fetch(text, columns).rows
+
+    def count(self) -> int:
+        body = f"SELECT DISTINCT * WHERE {{ {self.body}\n}}" if self.is_distinct else self.body
+        text = f"{self.prologue}SELECT (COUNT(*) AS ?cdx_rows) {self.dataset} WHERE {{ {body}\n}}"
+        rows = self.fetch(text, ["cdx_rows"]).rows
+        if len(rows) != 1 or not text_of(rows[0][0]).isdecimal():
+            raise IncompleteError("it did not say how many rows there are")
+        return int(text_of(rows[0][0]))
+
+
+def distinct_rows(fetch: Fetch, text: str) -> list[Row]:
+    """Each row of the answer once, in any order."""
+    prologue, body = sparql.split_prologue(text)
+    select = _Select(fetch, prologue, "", body, sparql.variables(text), is_distinct=True)
+    first = select.ask(select.variables, f"LIMIT {PAGE_ROWS}")
+    total = select.count()
+    if len(first) >= total:
+        return first
+    return _by_offset(select, first, total) or _by_key(select, len(first), total)
+
+
+def all_rows(fetch: Fetch, text: str) -> Page:
+    """The answer to a query as it is written: with its repeats, and in its order."""
+    first = fetch(text, sparql.variables(text))
+    prologue, rest = sparql.split_prologue(text)
+    dataset, body = sparql.split_dataset(rest)
+    is_distinct = sparql.tokens(body)[1].text == "DISTINCT"
+    select = _Select(fetch, prologue, dataset, body, first.variables, is_distinct)
+    total = select.count()
+    if len(first.rows) >= total:
+        return first
+    rows = _by_offset(select, first.rows, total)
+    if rows is None and sparql.uses(text, "ORDER"):
+        raise IncompleteError(
+            f"it sends {len(first.rows):,} of the {total:,} rows at a time, and the pages do not "
+            "fit together. Leave out ORDER BY, or order by every column"
+        )
+    return Page(first.variables, rows or _by_key(select, len(first.rows), total))
+
+
+def count_rows(fetch: Fetch, text: str) -> int:
+    """How many rows `distinct_rows` would give."""
+    prologue, body = sparql.split_prologue(text)
+    return _Select(fetch, prologue, "", body, [], is_distinct=True).count()
+
+
+def _by_offset(select: _Select, first: list[Row], total: int) -> list[Row] | None:
+    """None unless every row arrives: a server need not keep to one order from page to page."""
+    distinct = total if select.is_distinct else replace(select, is_distinct=True).count()
+    rows, seen, page = list(first), set(first), first
+    with progress("Reading from the endpoint", total) as advance:
+        while len(rows) < total:
+            if not page or len(rows) - len(seen) > total - distinct or _has_passing_labels(page):
+                return None
+            advance(len(page))
+            page = select.ask(select.variables, f"LIMIT {len(first)} OFFSET {len(rows)}")
+            rows += page
+            seen.update(page)
+    fits = (len(rows), len(seen)) == (total, distinct) and not _has_passing_labels(page)
+    return rows if fits else None
+
+
+def _by_key(select: _Select, page_rows: int, total: int) -> list[Row]:
+    rows: list[Row] = []
+    with progress("Reading from the endpoint by key", total) as advance:
+        pages = _keyed_pages(select, min(page_rows, _SORTED_ROWS), 0, "") if page_rows else ()
+        for number, page in enumerate(pages):
+            rows += _labelled(page, number) if _has_passing_labels(page) else page
+            advance(len(page))
+            if len(rows) > total:
+                break
+    if len(rows) != total:
+        raise IncompleteError(
+            f"it counts {total:,} rows, but sent {len(rows):,}. If its graph is being changed, "
+            "try again later"
+        )
+    return rows
+
+
+def _keyed_pages(select: _Select, size: int, column: int, fixed: str) -> Iterator[list[Row]]:
+    """Pages that never part rows with one key. A key that fills a page is paged by the next column.
+
+    The key is a hash, since servers sort and compare other text inconsistently.
+    """
+    if column == len(select.variables):
+        raise IncompleteError(f"more rows are alike than the {size:,} that it sends at a time")
+    key = f'MD5(COALESCE(STR(?{select.variables[column]}), ""))'
+    onward, before = "", None
+    while True:
+        beside = f"{fixed} BIND ({key} AS ?{_KEY}) {onward}"
+        rows = select.ask([*select.variables, _KEY], f"ORDER BY ?{_KEY} LIMIT {size}", beside)
+        if len(rows) < size:
+            yield [row[:-1] for row in rows]
+            return
+        last = ox.Literal(text_of(rows[-1][-1]))
+        whole = [row[:-1] for row in rows if row[-1] != rows[-1][-1]]
+        if (last, bool(whole)) == before or (not whole and _has_passing_labels(rows)):
+            raise IncompleteError(f"its pages of {size:,} rows cannot be fitted together")
+        if whole:
+            yield whole
+        else:
+            yield from _keyed_pages(select, size, column + 1, f"{fixed} FILTER ({key} = {last})")
+        onward, before = f"FILTER (?{_KEY} {'>=' if whole else '>'} {last})", (last, bool(whole))
+
+
+def _has_passing_labels(rows: list[Row]) -> bool:
+    """Whether blank nodes are numbered afresh in each reply, as in `b0`, `b1`.
+
+    Virtuoso's labels (`nodeID://b10001`) and Oxigraph's (random) last from one reply to the next.
+    """
+    labels = (term.value for row in rows for term in row if term and term.type == "bnode")
+    return any(map(_PASSING_LABEL.fullmatch, labels))
+
+
+def _labelled(page: list[Row], number: int) -> Iterator[Row]:
+    for row in page:
+        yield tuple(
+            term._replace(value=f"p{number}_{term.value}")
+            if term and term.type == "bnode"
+            else term
+            for term in row
+        )
