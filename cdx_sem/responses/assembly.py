@@ -1,7 +1,6 @@
 """From checked rows to differentials."""
 
 from collections.abc import Sequence
-from functools import cache
 from itertools import repeat
 
 from cdx_sem.base.errors import InputError
@@ -31,9 +30,14 @@ def assemble(tables: Sequence[EntryTable], *, filtered: bool) -> Responses:
             owners[row] = differential
     if uneven:
         warn(f"{where_in(uneven)}: the rows of one list differ in time; the longest is used.")
-    order = cache(natural_order)
-    differentials.sort(key=lambda one: (order(one.case_id), order(one.respondent_id)))
+    cases = _positions({one.case_id for one in differentials})
+    respondents = _positions({one.respondent_id for one in differentials})
+    differentials.sort(key=lambda one: (cases[one.case_id], respondents[one.respondent_id]))
     return Responses(tuple(differentials), Tables(tuple(read.values()), filtered))
+
+
+def _positions(ids: set[str]) -> dict[str, int]:
+    return {one: position for position, one in enumerate(sorted(ids, key=natural_order))}
 
 
 def _entries(table: EntryTable, listings: list[Listing]) -> list[Entry]:
@@ -58,17 +62,29 @@ def _differential(listing: Listing, entries: list[Entry], uneven: list[Place]) -
             f"{case_id!r}, past the limit of {limits.MAX_LIST_LENGTH:,} in a list. Check that "
             "the case and respondent columns are the right ones."
         )
-    times = _stated(table.response_times, rows)
+    roles, confidences, times = table.roles, table.confidences, table.response_times
+    role, confidence, time = roles[rows[0]], confidences[rows[0]], times[rows[0]]
+    listed = []
+    agree = True
+    for row in rows:
+        listed.append(entries[row])
+        if roles[row] != role or confidences[row] != confidence or times[row] != time:
+            agree = False
+    if not agree:
+        role, confidence, time = (
+            _role(listing),
+            _confidence(listing, entries),
+            _time(listing, uneven),
+        )
+    listed.sort()
+    return Differential(case_id, respondent_id, tuple(listed), role, confidence, time)
+
+
+def _time(listing: Listing, uneven: list[Place]) -> float | None:
+    times = _stated(listing.table.response_times, listing.rows)
     if len(times) > 1:
         uneven.append(listing.place)
-    return Differential(
-        case_id,
-        respondent_id,
-        tuple(sorted([entries[row] for row in rows])),
-        _role(listing),
-        _confidence(listing, entries),
-        max(times) if times else None,
-    )
+    return max(times, default=None)
 
 
 def _stated(numbers: Numbers, rows: list[int]) -> set[float]:
@@ -82,7 +98,7 @@ def _confidence(listing: Listing, entries: list[Entry]) -> float | None:
     if len(stated) > 1:
         best = min(entries[row].rank for row in rows)
         stated = _stated(table.confidences, [row for row in rows if entries[row].rank == best])
-    return max(stated) if stated else None
+    return max(stated, default=None)
 
 
 def _role(listing: Listing) -> str:

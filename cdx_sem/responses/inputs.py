@@ -82,6 +82,7 @@ def _sheets(source: object, wanted: Wanted) -> list[Sheet]:
 
 
 def _loaded(name: str) -> Upload:
+    """The content of a file, or of standard input for `-`."""
     if name == "-":
         if sys.stdin is None or sys.stdin.isatty():
             raise InputError("Nothing is piped to standard input. Pipe a table in, or name a file.")

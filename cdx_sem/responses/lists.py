@@ -24,6 +24,7 @@ _BULLET = re.compile(r"[-*•·–] +|[•·]")
 _TAKES_A_NUMBER = re.compile(r"\b(?:type|stage|grade|class|factor|trisomy) $", re.IGNORECASE)
 _SEPARATOR = re.compile(r"&#?\w{1,8};|[(\[]|[)\]]|[;；]| \| ")
 _MAYBE_A_LIST = re.compile(r"[;；\n]| \| |^[\[{(#0-9]|^set\(\)$")
+_ONLY_SEMICOLONS = re.compile(r"[A-Za-z][^\n()\[\]&|；]*")
 _QUOTED = re.compile(r"""[\[{(]\s*(?:['"\]})]|[0-9]+\s*[,\]}])""")
 _WRAPPED = re.compile(r"[\[{]([A-Za-z][\w-]*:[^\[\]{}]*)[\]}]")
 
@@ -32,6 +33,9 @@ def split(cell: str) -> list[Item]:
     """The items of a cell: numbered, on lines, between semicolons, or a Python or JSON list."""
     if not _MAYBE_A_LIST.search(cell):
         return [Item(1, cell)] if cell else []
+    if _ONLY_SEMICOLONS.fullmatch(cell):
+        pieces = filter(None, map(str.strip, cell.split(";")))
+        return [Item(rank, text) for rank, text in enumerate(pieces, 1)]
     texts = _literal(cell)
     if texts is not None:
         return [Item(rank, text) for rank, text in enumerate(texts, 1) if text]

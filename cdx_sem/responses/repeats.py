@@ -40,11 +40,13 @@ class Listing(NamedTuple):
 def one_list_each(tables: Sequence[EntryTable]) -> list[Listing]:
     """The rows of each differential. Of two lists the later counts, or else it is an error."""
     found: dict[tuple[str, str], list[Listing]] = {}
+    orders = {}
     for table in tables:
         stamps = table.sheet.cells("submitted_at") if table.sheet.has("submitted_at") else None
+        orders[table] = day_order(set(stamps or ()))
         for key, rows in _grouped(table).items():
-            found.setdefault(key, []).extend(_submissions(Listing(table, rows), stamps))
-    orders = {table: day_order(set(table.sheet.cells("submitted_at"))) for table in tables}
+            listings = _submissions(Listing(table, rows), stamps)
+            found[key] = found[key] + listings if key in found else listings
     kept, earlier = [], []
     for listings in found.values():
         latest = listings[0] if len(listings) == 1 else _latest(listings, orders)
@@ -131,7 +133,7 @@ def _moment(listing: Listing, order: str) -> Moment | None:
 
 def _check_ties(listings: list[Listing]) -> None:
     """Ranks 1, 1, 3 can only be a tie. Ranks 1, 1, 2 may also be two lists laid over each other."""
-    doubtful = [listing for listing in listings if _could_be_two(listing.ranks)]
+    doubtful = [one for one in listings if len(one.rows) > 2 and _could_be_two(one.ranks)]
     if not doubtful:
         return
     # Where rows were shuffled or sorted by something else, their order is no evidence.

@@ -48,6 +48,8 @@ class Sheet:
         self, ours: str, parse: Callable[[str], T], longest: int = limits.MAX_TEXT_LENGTH
     ) -> list[T]:
         """The column with each distinct cell parsed once. `BadCell` becomes a full message."""
+        if ours not in self.header.column:
+            return [parse("")] * len(self)
         cells = self.cells(ours)
         values = {}
         for cell in dict.fromkeys(cells):

@@ -19,6 +19,7 @@ MISSING = frozenset(("", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-"
 _ROUNDED = re.compile(r"[0-9](?:[.,][0-9]+)?[Ee]\+[0-9]+")
 _FLOAT_ID = re.compile(r"[0-9]{1,15}\.0")
 _RANK = re.compile(r"#? ?([0-9]{1,9})(?:[.,]0*|\)|st|nd|rd|th)?")
+_ORDINARY = re.compile(r"[0-9]{1,15}(?:\.[0-9]*)?")
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([,. '])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)[.,]([0-9]+))?")
 _EITHER = re.compile(r"[1-9][0-9]{0,2}[,.][0-9]{3}")
@@ -155,11 +156,14 @@ def response_times(sheet: Sheet) -> list[float | None]:
     words = re.findall(r"[a-z]+", heading.lower())
     named = SECONDS_IN.get(words[-1], 1.0) if words and ":" not in heading else 1.0
     unit = TIME_HEADERS.get(header_key(heading), named)
-    mark = _decimal_mark(set(sheet.cells("response_time")))
+    cells = set(sheet.cells("response_time"))
+    mark = _decimal_mark(cells) if "," in "".join(cells) else "."
     return sheet.parsed("response_time", lambda cell: _seconds(cell, unit, mark))
 
 
 def _seconds(cell: str, unit: float, mark: str) -> float | None:
+    if mark == "." and _ORDINARY.fullmatch(cell):
+        return float(cell) * unit
     written = plain(cell)
     if written in MISSING:
         return None
@@ -194,6 +198,8 @@ def _decimal_mark(cells: Iterable[str]) -> str:
 
 def _number(written: str, mark: str) -> float | None:
     """`mark` settles `1,234` and `1.234`. Without one the point is decimal, and the comma moot."""
+    if mark == "." and _ORDINARY.fullmatch(written):
+        return float(written)
     if _EITHER.fullmatch(written):
         if "," in written and not mark:
             raise BadCell("may have a decimal comma or a thousands comma. Write it without one.")

@@ -1,6 +1,7 @@
 """CSV, TSV and the like."""
 
 import csv
+import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,7 +15,6 @@ from cdx_sem.responses.sheet import HEADER_WITHIN, Sheet, find_header, fitness, 
 
 _SEPARATORS = ",;\t|"
 _DECLARED = re.compile(r'"?sep=([^\w"\r\n])"?[,;]*(?=[\r\n])', re.IGNORECASE)
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _SAMPLE = 100_000
 
 
@@ -39,7 +39,7 @@ def _separator(sample: str, wanted: Wanted) -> str:
 
 def _lines(text: str) -> Iterator[str]:
     # `str.splitlines` also breaks at form feeds, and `StringIO` holds 4 bytes a letter.
-    return map(re.Match.group, _LINE.finditer(text))
+    return io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8", newline="")
 
 
 def _reader(lines: Iterator[str], separator: str, *, strict: bool) -> Iterator[list[str]]:
