@@ -1,0 +1,1 @@
+"""The analyses. Each takes the study's `Setting` and gives a `Finding`."""

@@ -1,0 +1,61 @@
+"""The best n of a pool by some signal, against a random n of the same pool."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from cdx_sem.aggregation.selection import SELECTIONS
+from cdx_sem.base.errors import InputError
+from cdx_sem.evaluation.groups import Design, design
+from cdx_sem.evaluation.sizes import WHOLE
+from cdx_sem.evaluation.trials import Arm, baseline, run_trials
+from cdx_sem.pooling.history import HISTORY_SIGNALS
+from cdx_sem.study.curves import BASELINE, Curves, Series, curves_exhibit
+from cdx_sem.study.records import Finding
+from cdx_sem.study.setting import Setting
+
+_WORDING = {
+    "track-record": ("Select by track record", "the best mean reciprocal rank on other cases"),
+    "decision-similarity": (
+        "Select by decision similarity",
+        "the most agreement with others on other cases",
+    ),
+    "confidence": ("Select by confidence", "the highest confidence in their first diagnosis"),
+    "fastest": ("Select the fastest", "the shortest response time"),
+}
+
+
+def selection(setting: Setting, select: str) -> Finding:
+    signal = SELECTIONS[select].signal
+    plan = _plan(setting, select, signal)
+    choosing = [size for size in plan.sizes if size < plan.needed]
+    if not choosing:
+        raise InputError(
+            f"There is nothing to select: the pool of {plan.needed} is no larger than the group. "
+            "It needs cases with more respondents, or a --pool above --sizes."
+        )
+    scorer = baseline(setting.crowd)
+    arms = [Arm(scorer, plan.random), Arm(scorer, plan.chosen)]
+    at_random, chosen = run_trials(setting.crowd, plan.cases, arms, setting.credit)
+    label, merit = _WORDING[select]
+    series = Series(label, chosen)
+    curves = Curves(plan.cases, plan.sizes, Series("Random selection", at_random), [series])
+    caption = (
+        f"From pools of {plan.needed} respondents, those with {merit}, against as many at random. "
+        f"A group of {plan.needed} is the whole pool either way."
+    )
+    return Finding(
+        [curves_exhibit(setting, f"{select}-selection", caption, curves)],
+        [curves.comparison(series, choosing, BASELINE, uses_history=signal in HISTORY_SIGNALS)],
+    )
+
+
+def _plan(setting: Setting, select: str, signal: str) -> Design:
+    """As asked, unless no case has that many respondents with the signal."""
+    values, asked = setting.crowd.signal(signal), setting.sampling
+    most = max(np.isfinite(values[case.number]).sum() for case in setting.cases)
+    if asked.sizes == (WHOLE,):
+        asked = replace(asked, sizes=None)
+    if max(asked.pool or 1, *(asked.sizes or (1,))) > most:
+        asked = replace(asked, sizes=None, pool=None)
+    return design(setting.crowd, asked, select)

@@ -1,0 +1,126 @@
+"""Accuracy by group size for a few methods on the same cases: the report's usual figure."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from cdx_sem.aggregation.arrays import Floats
+from cdx_sem.aggregation.metrics import METRICS
+from cdx_sem.base.notices import count
+from cdx_sem.evaluation.sizes import WHOLE
+from cdx_sem.pooling.case import Case
+from cdx_sem.results.accuracy import ACCURACY_COLUMNS, accuracy_rows
+from cdx_sem.results.tables import Table
+from cdx_sem.study import style
+from cdx_sem.study.records import Comparison, Exhibit, Plot
+from cdx_sem.study.setting import Setting
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+BASELINE = "1/r baseline"
+
+
+class Series(NamedTuple):
+    label: str
+    values: Floats
+    """[case, size, metric]"""
+
+
+@dataclass(frozen=True)
+class Curves:
+    cases: Sequence[Case]
+    sizes: tuple[int, ...]
+    reference: Series
+    others: Sequence[Series]
+
+    def comparison(
+        self, series: Series, sizes: Sequence[int], against: str, *, uses_history: bool = False
+    ) -> Comparison:
+        """The series against the reference, averaged over these of the sizes."""
+        at = [self.sizes.index(size) for size in sizes]
+        gains = (series.values - self.reference.values)[:, at].mean(axis=1)
+        return Comparison(series.label, against, tuple(sizes), self.cases, gains, uses_history)
+
+
+def curves_exhibit(setting: Setting, name: str, caption: str, curves: Curves) -> Exhibit:
+    cluster, base = setting.clusters(curves.cases), curves.reference.values
+    rows = [
+        (label, *row)
+        for label, values in (curves.reference, *curves.others)
+        for row in accuracy_rows(curves.sizes, values, base, cluster, setting.seed)
+    ]
+    table = Table(("method", *ACCURACY_COLUMNS), rows)
+    caption += f" {cases_used(setting, curves.cases)}"
+    return Exhibit(name, caption, table, Plot(partial(_draw, curves, table), 4.0))
+
+
+def cases_used(setting: Setting, cases: Sequence[Case]) -> str:
+    used, left_out = count(len(cases), "case"), len(setting.cases) - len(cases)
+    if not left_out:
+        return f"{used}."
+    return f"{used}; {left_out:,} left out for having too few usable respondents."
+
+
+def several(sizes: Sequence[int]) -> list[int]:
+    """The sizes at which there is something to pool; all of them if there are none."""
+    return [size for size in sizes if size != 1] or list(sizes)
+
+
+def written_sizes(sizes: Sequence[int]) -> str:
+    """Never like `2-10`, which a spreadsheet would read as a date."""
+    if len(sizes) > 2 and sizes[-1] - sizes[0] == len(sizes) - 1:
+        return f"{sizes[0]} to {sizes[-1]}"
+    return ", ".join("all" if size == WHOLE else str(size) for size in sizes)
+
+
+def bounds(table: Table, column: str, rows: slice = slice(None)) -> Floats:
+    """[3, row]: the column, and its `_low` and `_high`, which may be NaN."""
+    at = table.columns.index(column)
+    return np.array([row[at : at + 3] for row in table.rows[rows]], np.float64).T
+
+
+def errors(mean: Floats, low: Floats, high: Floats) -> Floats:
+    """The lengths of error bars. Rounding can put a bound just past its mean."""
+    return np.maximum([mean - low, high - mean], 0)
+
+
+def _draw(curves: Curves, table: Table, figure: "Figure") -> None:
+    levels, gains = figure.subplots(2, 4, sharex=True, sharey="row")
+    labels = [each.label for each in (curves.reference, *curves.others)]
+    sizes = np.array(curves.sizes, np.float64)
+    step = float(np.diff(sizes).min()) if len(sizes) > 1 else 1.0
+    for metric, column in enumerate(METRICS):
+        gains[metric].axhline(0, color="black", linewidth=0.8)
+        for number, label in enumerate(labels):
+            rows = slice(number * len(sizes), (number + 1) * len(sizes))
+            # Side by side, so that equal values and their bars can all be seen.
+            x = sizes + (number - (len(labels) - 1) / 2) * 0.13 * step
+            _line(levels[metric], x, bounds(table, column, rows), number, label)
+            if number:
+                _line(gains[metric], x, bounds(table, f"{column}_diff", rows), number, label)
+        levels[metric].set_title(style.METRIC_TITLES[metric])
+        _size_axis(gains[metric], curves.sizes, step)
+    levels[0].set_ylabel("Accuracy")
+    gains[0].set_ylabel(f"Paired difference from\n{style.shortened(labels[0], 26)}")
+    style.legend(figure, levels[0])
+
+
+def _line(axes: "Axes", x: Floats, values: Floats, number: int, label: str) -> None:
+    look = style.series(number)
+    axes.errorbar(x, values[0], errors(*values), elinewidth=0.6, label=label, **look)
+
+
+def _size_axis(axes: "Axes", sizes: Sequence[int], step: float) -> None:
+    from matplotlib.ticker import MaxNLocator
+
+    axes.set_xlabel("Group size")
+    axes.set_xlim(sizes[0] - 0.6 * step, sizes[-1] + 0.6 * step)
+    if sizes[-1] - sizes[0] < 10 * step:
+        axes.set_xticks(sizes, [written_sizes([size]) for size in sizes])
+    else:
+        axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))

@@ -1,0 +1,107 @@
+"""Intervals that hold for many paired comparisons at once.
+
+Each is the mean gain plus or minus a critical value times its standard error. The standard error is
+the jackknife's, leaving out one cluster at a time, which stays honest when one cluster is far
+larger than the rest. The critical value is the 95th percentile of the largest |t| among all the
+comparisons in a wild bootstrap: each cluster's residuals keep or change their sign together, so
+methods that agree with each other cost little more than one.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from cdx_sem.aggregation.arrays import Floats, Ints
+from cdx_sem.aggregation.selection import generator
+
+LEAST_CLUSTERS = 10
+RESAMPLES = 4000
+_RESAMPLES_AT_ONCE = 500
+_NO_SPREAD = 1e-12
+
+# Under a history, case i's gain depends on case j's outcome and j's on i's. With nothing to find,
+# these products enter the total twice, so its variance is up to twice what the cases' spread shows.
+_HISTORY_WIDENING = np.sqrt(2)
+
+
+class Paired(NamedTuple):
+    gains: Floats
+    """[case, metric]"""
+    cluster: Ints
+    """Each case's cluster. A number means the same cluster in every comparison."""
+    uses_history: bool = False
+
+
+@dataclass(frozen=True)
+class Intervals:
+    """[comparison, metric]. The bounds are NaN for a comparison with too few clusters."""
+
+    mean: Floats
+    low: Floats
+    high: Floats
+    critical: float
+
+
+def simultaneous_intervals(comparisons: Sequence[Paired], seed: int) -> Intervals:
+    """With probability 0.95, all the intervals hold their true gains."""
+    size = 1 + max(int(each.cluster.max()) for each in comparisons)
+    tallies = [_Tally.of(each, size) for each in comparisons]
+    critical = _critical_value([each for each in tallies if each.enough], size, seed)
+    mean = np.array([each.mean for each in tallies])
+    margin = np.full(mean.shape, np.nan)
+    for row, (tally, given) in enumerate(zip(tallies, comparisons, strict=True)):
+        if tally.enough:
+            widening = _HISTORY_WIDENING if given.uses_history else 1.0
+            margin[row] = critical * widening * tally.resampled(np.ones((1, size)))[1][0]
+    return Intervals(mean, mean - margin, mean + margin, critical)
+
+
+@dataclass(frozen=True)
+class _Tally:
+    mean: Floats
+    residuals: Floats
+    """[cluster, metric]: the sum of the cluster's gains less the mean."""
+    cases: Floats
+    """[cluster]"""
+
+    @classmethod
+    def of(cls, paired: Paired, size: int) -> "_Tally":
+        mean = paired.gains.mean(axis=0)
+        residuals = np.zeros((size, len(mean)))
+        np.add.at(residuals, paired.cluster, paired.gains - mean)
+        return cls(mean, residuals, np.bincount(paired.cluster, minlength=size).astype(np.float64))
+
+    @property
+    def enough(self) -> bool:
+        return bool(np.count_nonzero(self.cases) >= LEAST_CLUSTERS)
+
+    def resampled(self, signs: Floats) -> tuple[Floats, Floats]:
+        """[resample, metric]: the mean of the signed residuals, and its standard error.
+
+        Leaving out a cluster moves that mean by (sign * residual - cases * mean) / other cases.
+        The sum of those squares is multiplied out, so that it takes only matrix products.
+        """
+        total = self.cases.sum()
+        weight = (total - self.cases) ** -2.0
+        shift = signs @ self.residuals / total
+        cross = signs @ (self.residuals * (weight * self.cases)[:, None])
+        variance = (
+            weight @ self.residuals**2 - 2 * shift * cross + shift**2 * (weight @ self.cases**2)
+        )
+        return shift, np.sqrt(np.maximum(variance, 0))
+
+
+def _critical_value(tallies: Sequence[_Tally], size: int, seed: int) -> float:
+    if not tallies:
+        return np.nan
+    random = generator(seed, "simultaneous")
+    largest = np.zeros((RESAMPLES // _RESAMPLES_AT_ONCE, _RESAMPLES_AT_ONCE))
+    for part in largest:
+        signs = random.choice([-1.0, 1.0], (_RESAMPLES_AT_ONCE, size))
+        for tally in tallies:
+            shift, error = tally.resampled(signs)
+            t = np.divide(np.abs(shift), error, out=np.zeros_like(shift), where=error > _NO_SPREAD)
+            np.maximum(part, t.max(axis=1), out=part)
+    return float(np.quantile(largest, 0.95))
