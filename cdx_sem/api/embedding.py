@@ -1,28 +1,63 @@
 """Building the vectors that the `text` and `rotate` similarities and some linkers need."""
 
+from typing import TYPE_CHECKING
+
 from cdx_sem.api.space import Space
 from cdx_sem.base.method import Method
 from cdx_sem.graph.name_embedding import embed_names
-from cdx_sem.results.tables import Table
-from cdx_sem.similarity import text
+from cdx_sem.results.tables import Cell, Table
+from cdx_sem.similarity import rotate, text
+from cdx_sem.similarity.rotate_training.course import train_rotate
+from cdx_sem.similarity.rotate_training.settings import Settings
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_ROTATE_DETAILS = ("triples", "epochs", "held_out", "mrr", "hits_at_10", "parent_nearer")
 
 
-def embed_text(space: Space, *, encoder: str | None = None) -> Table:
+def embed_text(space: Space, *, encoder: str | None = None) -> "pd.DataFrame":
     """Embed every name of the graph. Only names that this encoder has not seen are encoded."""
+    return text_summary(space, encoder).frame()
+
+
+def embed_rotate(
+    space: Space,
+    *,
+    dimensions: int = Settings.dimensions,
+    epochs: int = Settings.epochs,
+    batch_size: int = Settings.batch_size,
+    negatives: int = Settings.negatives,
+    seed: int = Settings.seed,
+    device: str = "auto",
+) -> "pd.DataFrame":
+    """Train RotatE on the graph, or resume that, and give its figures on held-out triples."""
+    settings = Settings(
+        dimensions=dimensions, epochs=epochs, batch_size=batch_size, negatives=negatives, seed=seed
+    )
+    return rotate_summary(space, settings, device).frame()
+
+
+def text_summary(space: Space, encoder: str | None) -> Table:
     graph = space.graph()
     built = embed_names(graph, encoder)
-    record = built.record
     kernel = text.build(graph, Method(encoder=encoder)).calibration
-    return Table(
-        ("encoder", "names", "encoded", "dimensions", "alpha", "sigma"),
-        [
-            (
-                record.model,
-                record.count,
-                built.encoded,
-                record.dimensions,
-                kernel.alpha,
-                kernel.sigma,
-            )
-        ],
+    return _one_row(
+        encoder=built.record.model,
+        names=built.record.count,
+        encoded=built.encoded,
+        dimensions=built.record.dimensions,
+        **vars(kernel),
     )
+
+
+def rotate_summary(space: Space, settings: Settings, device: str) -> Table:
+    graph = space.graph()
+    record = train_rotate(graph, settings, device)
+    kernel = rotate.build(graph, Method()).calibration
+    details = {name: record.details[name] for name in _ROTATE_DETAILS}
+    return _one_row(dimensions=settings.dimensions, **details, **vars(kernel))
+
+
+def _one_row(**cells: Cell) -> Table:
+    return Table(tuple(cells), [tuple(cells.values())])

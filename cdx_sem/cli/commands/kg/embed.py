@@ -1,10 +1,11 @@
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from cdx_sem.base.formats import TABLE_FORMATS
 from cdx_sem.cli.output import Output, output_options
 from cdx_sem.cli.space_options import space_options
+from cdx_sem.similarity.rotate_training.settings import DEVICES, Settings
 
 if TYPE_CHECKING:
     from cdx_sem.api.space import Space
@@ -32,6 +33,37 @@ def text(space: "Space", encoder: str | None, output: Output) -> None:
 
     After a change to the graph, only new names are encoded.
     """
-    from cdx_sem.api.embedding import embed_text
+    from cdx_sem.api.embedding import text_summary
 
-    output.table(embed_text(space, encoder=encoder))
+    output.table(text_summary(space, encoder))
+
+
+def _setting(flag: str, text: str) -> Any:
+    default = getattr(Settings, flag.removeprefix("--").replace("-", "_"))
+    return click.option(flag, type=int, default=default, show_default=True, metavar="N", help=text)
+
+
+@command.command("rotate")
+@_setting("--dimensions", "Complex dimensions of a vector.")
+@_setting("--epochs", "Passes over the triples.")
+@_setting("--batch-size", "Triples in a step.")
+@_setting("--negatives", "Random entities that each triple is set against.")
+@_setting("--seed", "For the first vectors, the held-out triples and the batches.")
+@click.option(
+    "--device",
+    type=click.Choice(DEVICES),
+    default="auto",
+    show_default=True,
+    help="auto takes a CUDA GPU if there is one.",
+)
+@output_options(TABLE_FORMATS)
+@space_options
+def rotate(space: "Space", device: str, output: Output, **settings: int) -> None:
+    """Train RotatE on the graph's relation triples, for the rotate similarity.
+
+    It reports filtered MRR and Hits@10 on held-out triples, and how often a held-out parent is
+    nearer to its child than a random concept is.
+    """
+    from cdx_sem.api.embedding import rotate_summary
+
+    output.table(rotate_summary(space, Settings(**settings), device))

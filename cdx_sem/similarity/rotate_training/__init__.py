@@ -1,0 +1,1 @@
+"""Training the RotatE vectors. Only `trainer` imports PyTorch."""
