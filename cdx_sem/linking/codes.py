@@ -13,11 +13,12 @@ _ID = re.compile(
     re.IGNORECASE,
 )
 # Without a dot a code looks like a vitamin or a vertebra, so it must be set apart or announced.
+# After a small p or q it is a chromosome's band.
 _CATEGORY = r"[A-Z]\d[\dA]"
 _ICD = re.compile(
     rf"\bICD[- ]?(?:10)?[- ]?(?:CM)?(?: code)?[ :#]*({_CATEGORY}(?:\.?\d\w{{0,3}})?)\b"
-    rf"|\b({_CATEGORY}\.[\dX]\w{{0,3}})\b"
-    rf"|(?:^|(?<=[(\[]))({_CATEGORY}\d{{0,3}})(?=$|[)\]]| ?: | - )",
+    rf"|\b((?!(?-i:[pq])){_CATEGORY}\.[\dX]\w{{0,3}})\b"
+    rf"|(?:^|(?<=[(\[]))((?!(?-i:[pq])){_CATEGORY}\d{{0,3}})(?=$|[)\]]| ?: | - )",
     re.IGNORECASE,
 )
 _TWO_DIGITS = re.compile(r"\d[\dA]")

@@ -20,14 +20,11 @@ from cdx_sem.linking.proposal import Proposal
 from cdx_sem.linking.slate import Leanings, Slate
 from cdx_sem.responses.records import Differential
 
-
-class C:
-    ANCHOR = 0.8
-    BONUS = 0.15
-    CROWD = 0.075
-    INITIALS = 0.85
-
-
+_ANCHOR = 0.8
+"""The least score of a link that others may lean on."""
+_BONUS = 0.15
+_CROWD = 0.075
+_SPELT_OUT = 0.85
 _SUREST_BY_CONTEXT = 0.85
 _NEVER = -np.inf
 
@@ -70,7 +67,7 @@ class _Case:
         self.slots = {target: slot for slot, target in enumerate(targets)}
         self.backers: dict[Target, set[int]] = {}
         for proposal, member in self._entries:
-            if proposal.first.score >= C.ANCHOR or proposal.pools:
+            if proposal.first.score >= _ANCHOR or proposal.pools:
                 self.backers.setdefault(proposal.first.target, set()).add(member)
 
     def choices(self) -> dict[int, list[_Option]]:
@@ -89,12 +86,12 @@ class _Case:
             found = list(self._pool(first))
         else:
             merit = max([first.score, *(other.score for other in proposal.others[:1])])
-            found = [_Option(first, merit, merit + C.BONUS, C.CROWD)]
+            found = [_Option(first, merit, merit + _BONUS, _CROWD)]
         for rival in (*proposal.others[: proposal.rivals], *self._spelt_out(proposal)):
             backers = self.backers.get(rival.target, ())
             if len(backers) > (member in backers):
                 chosen = Candidate(rival.target, "context", min(rival.score, _SUREST_BY_CONTEXT))
-                found.append(_Option(chosen, _NEVER, rival.score + C.BONUS, C.CROWD))
+                found.append(_Option(chosen, _NEVER, rival.score + _BONUS, _CROWD))
         return found
 
     def _pool(self, first: Candidate) -> list[_Option]:
@@ -113,7 +110,7 @@ class _Case:
             return []
         known = {option.target for option in (proposal.first, *proposal.others[: proposal.rivals])}
         targets = self._by_initials.get(proposal.initials, ())
-        return [Candidate(one, "context", C.INITIALS) for one in targets if one not in known]
+        return [Candidate(one, "context", _SPELT_OUT) for one in targets if one not in known]
 
     @cached_property
     def _pools(self) -> Pools:

@@ -61,6 +61,7 @@ _DISTINCT_ENDINGS = ("itis", "osis", "oma", "emia", "uria", "algia", "pathy", "e
 _MARK = re.compile(r"\d+[a-z]?|[a-z]|\d+[pq][\d.]*")
 
 
+@lru_cache(maxsize=1 << 16)
 def is_mark(term: str) -> bool:
     """Whether a term numbers or letters a kind, as in type 2, hepatitis B and 5q."""
     return _MARK.fullmatch(term) is not None
@@ -76,8 +77,9 @@ def contradict(said: Collection[str], named: Collection[str]) -> bool:
     """Whether terms that only a text has contradict terms that only a name has."""
     if not said or not named:
         return False
-    if any(not opposites(term).isdisjoint(named) for term in said):
-        return True
+    for term in said:
+        if not opposites(term).isdisjoint(named):
+            return True
     return any(map(is_mark, said)) and any(map(is_mark, named))
 
 

@@ -4,24 +4,29 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from rapidfuzz.distance import Indel
+
 from cdx_sem.graph.graph import Graph
 from cdx_sem.graph.indexes import NameRole
 from cdx_sem.linking.candidate import Candidate, Target
 from cdx_sem.linking.lexicon import lexicon_of
-from cdx_sem.linking.name_forms import is_acronym, literal_forms
+from cdx_sem.linking.name_forms import is_acronym, is_residual, literal_forms
 from cdx_sem.linking.normalise import tokens, word_set
 from cdx_sem.linking.proposal import Proposal, target_at
 
 
 class Hit(NamedTuple):
-    """Hits sort best first."""
+    """A concept with a name of the wanted words. Hits sort best first."""
 
     kind: int
-    is_synonym: bool
+    standing: int
+    """0 for a label, 1 for a synonym, 2 for a twin's synonym or an example of a residual class."""
     is_reordered: bool
+    strangeness: float
+    """How little the concept's label has of the words."""
     obscurity: int
     concept: int
-    is_acronym: bool = False
+    row: int
 
     def ties(self, other: "Hit") -> bool:
         return self[:3] == other[:3]
@@ -31,6 +36,7 @@ class ExactNames:
     def __init__(self, graph: Graph) -> None:
         self._lexicon = lexicon_of(graph)
         self._texts = graph.names.texts
+        self._labels = graph.concepts.labels
         self._roles = graph.names.roles.data
         self._owners = graph.names.concepts.data
         self._canonical = graph.concepts.canonical.data
@@ -41,28 +47,34 @@ class ExactNames:
         rows = self._lexicon.words.rows(word_set(words))
         if not rows:
             return []
-        concepts = [self._canonical[self._owners[row]] for row in rows]
-        contested = len(set(concepts)) > 1
-        hits = sorted(
-            self._hit(row, concept, words, contested)
-            for row, concept in zip(rows, concepts, strict=True)
-        )
+        contested = len({self._canonical[self._owners[row]] for row in rows}) > 1
         best: dict[int, Hit] = {}
-        for hit in hits:
+        for hit in sorted(self._hit(row, list(words), contested) for row in rows):
             best.setdefault(hit.concept, hit)
         return list(best.values())
 
-    def _hit(self, row: int, concept: int, words: Sequence[str], contested: bool) -> Hit:
-        role = self._roles[row]
-        forms = literal_forms(self._texts[row], role) if contested or len(words) == 1 else []
-        return Hit(
-            self._kinds[concept],
-            role == NameRole.ALTERNATIVE,
-            contested and len(words) > 1 and words not in map(tokens, forms),
-            -self._lexicon.name_counts[concept],
-            concept,
-            len(words) == 1 and any(map(is_acronym, forms)),
-        )
+    def is_acronym(self, hit: Hit) -> bool:
+        return any(map(is_acronym, self._forms(hit.row)))
+
+    def _hit(self, row: int, words: list[str], contested: bool) -> Hit:
+        owner = self._owners[row]
+        concept = self._canonical[owner]
+        standing = 0
+        if self._roles[row] == NameRole.ALTERNATIVE:
+            standing = 2 if owner != concept or is_residual(self._labels[owner]) else 1
+        elif owner != concept:
+            standing = 1
+        is_reordered, strangeness = False, 0.0
+        if contested:
+            is_reordered = len(words) > 1 and words not in map(tokens, self._forms(row))
+            label = " ".join(sorted(tokens(self._labels[concept])))
+            strangeness = Indel.normalized_distance(label, " ".join(sorted(words)))
+        obscurity = -self._lexicon.name_counts[concept]
+        kind = self._kinds[concept]
+        return Hit(kind, standing, is_reordered, strangeness, obscurity, concept, row)
+
+    def _forms(self, row: int) -> list[str]:
+        return literal_forms(self._texts[row], self._roles[row])
 
 
 class ExactLinker:

@@ -77,7 +77,7 @@ class Synonyms:
         """A wording listed with several concepts is ambiguous, and the case may settle it."""
         if not self._targets:
             return None
-        targets = self._targets.get(_key(text)) or self._targets.get(_key(readings.plain(text)))
+        targets = self._targets.get(_key(text)) or self._targets.get(_key(readings.tidy(text)))
         if not targets:
             return None
         score = round(1 / len(targets), 3)

@@ -7,132 +7,71 @@ from functools import lru_cache
 from cdx_sem.graph.graph import Graph
 from cdx_sem.linking import readings, weights
 from cdx_sem.linking.candidate import Candidate, Target
-from cdx_sem.linking.codes import take_codes
-from cdx_sem.linking.normalise import BREAK, normal_form, tokens
-from cdx_sem.linking.phrases import Findings, Found, Phrases, best_score, merge
-from cdx_sem.linking.proposal import Proposal, target_at
-from cdx_sem.linking.readings import Reading
+from cdx_sem.linking.composite import LONGEST, Composites
+from cdx_sem.linking.findings import Findings, ranked
+from cdx_sem.linking.normalise import normal_form, tokens
+from cdx_sem.linking.proposal import CONFIDENT, Proposal, target_at
 from cdx_sem.linking.terms import terms
 
-
-class L:
-    LINK = 0.55
-    FLOOR = 0.42
-    REACH = 0.2
-    SETTLED = 0.85
-    ACR = 0.7
-    AGREE = 0.3
-    CLOSE = 0.02
-    MARGIN = 0.05
-
-
-_MOST_OTHERS = 5
-_LONGEST = 400
-_INITIALS = re.compile(r"[A-Z]{2,6}|[a-z]{2,4}")
+_MOST_CANDIDATES = 6
+_TIED = 0.02
+_CONTESTED = 0.04
+_AMBIGUOUS_SCORE = 0.6
+_INITIALS = re.compile(r"[A-Z]{2,6}|[A-Za-z][a-z]{1,3}")
 
 
 class LexicalLinker:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
-        self._phrases = Phrases(graph)
+        self.composites = Composites(graph)
         self._proposal = lru_cache(maxsize=1 << 17)(self._propose)
 
     def propose(self, texts: Sequence[str]) -> list[Proposal]:
         return list(map(self._proposal, texts))
 
-    def _propose(self, text: str) -> Proposal:
-        return self.decide(text, self.findings(text))
-
-    def findings(self, text: str) -> Findings:
-        """Every concept that the text may name."""
-        findings = self._phrases.named(_words(text))
-        if best_score(findings) >= L.SETTLED:
-            return findings
-        rest, coded = take_codes(self._graph.concepts, text[:_LONGEST])
-        rest = readings.plain(rest)
-        if readings.is_denied(rest):
-            return {}
-        merge(findings, self._read(rest), 0.99)
-        for order, concept in enumerate(coded):
-            merge(findings, {concept: Found(0.8 if order else 0.96, "code")})
-        return findings
-
-    def contradicts(self, text: str, concept: int) -> bool:
-        return self._phrases.matcher.contradicts(terms(tokens(readings.plain(text))), concept)
-
     def reject(self, text: str) -> Proposal:
         return Proposal(_unlinked(text, "rejected"), pools=True)
 
+    def contradicts(self, text: str, concept: int) -> bool:
+        said = terms(tokens(readings.plain(text[:LONGEST])))
+        return self.composites.phrases.matcher.contradicts(said, concept)
+
     def decide(self, text: str, findings: Findings) -> Proposal:
         """Link the text to its best finding, or abstain."""
-        ranked = sorted(findings.items(), key=lambda item: -item[1].score)[: _MOST_OTHERS + 1]
         candidates = tuple(
             Candidate(target_at(self._graph, concept), found.method, round(found.score, 3))
-            for concept, found in ranked
-            if found.score >= L.FLOOR
+            for concept in ranked(findings)[:_MOST_CANDIDATES]
+            if (found := findings[concept]).score >= weights.LEAST_SCORE
         )
-        letters = _INITIALS.fullmatch(readings.plain(text)) if len(text) < 24 else None
-        initials = letters[0].lower() if letters else ""
-        if not candidates or candidates[0].score < L.LINK:
-            return Proposal(_unlinked(text), candidates, len(candidates), True, initials)
+        letters = _letters(text)
+        if not candidates or candidates[0].score < weights.LINK_SCORE:
+            return Proposal(_unlinked(text), candidates, len(candidates), True, letters.lower())
         first, others = candidates[0], candidates[1:]
-        is_abbreviation = first.method == "abbreviation" or (initials and text.isupper())
-        if not is_abbreviation:
-            initials = ""
-        rivals = sum(other.score > first.score - L.REACH for other in others)
-        if first.score == 1 and not is_abbreviation:
-            rivals = sum(other.score == 1 for other in others)
-        if others and first.score - others[0].score < L.CLOSE and first.method != "approximate":
-            if is_abbreviation:
+        is_short = bool(letters) and (first.method == "abbreviation" or letters.isupper())
+        initials = letters.lower() if is_short else ""
+        # A concept's own name is not outvoted, unless it is also another's, or a mere acronym.
+        least = 1 if first.score == 1 and not is_short else first.score - weights.REACH
+        rivals = sum(other.score >= least for other in others)
+        lead = first.score - others[0].score if others else 1
+        if lead < _TIED and first.method != "approximate":
+            if is_short:
                 return Proposal(
                     _unlinked(text, "ambiguous"), candidates, rivals + 1, True, initials
                 )
-            first = first._replace(method="ambiguous", score=0.6)
+            first = first._replace(method="ambiguous", score=_AMBIGUOUS_SCORE)
+        elif lead < _CONTESTED and first.method == "approximate":
+            first = first._replace(score=min(first.score, CONFIDENT - 0.01))
         return Proposal(first, others, rivals, False, initials)
 
-    def _read(self, text: str) -> Findings:
-        findings: Findings = {}
-        whole = Reading(text, 1.0)
-        outline = readings.outline(text)
-        if outline:
-            merge(findings, self._phrases.named(_words(text)))
-        else:
-            merge(findings, self._phrases.find(_words(text)))
-        for reading in outline:
-            self._add(findings, reading)
-        if outline and (
-            best_score(findings) < L.SETTLED or any(" " in r.text for r in outline[1:])
-        ):
-            merge(findings, self._phrases.find(_words(text)))
-        if best_score(findings) < L.SETTLED:
-            for reading in outline or [whole]:
-                for part in readings.parts(reading):
-                    self._add(findings, part)
-        return findings
-
-    def _add(self, findings: Findings, reading: Reading) -> None:
-        words = _words(reading.text)
-        if not words or weights.QUALIFIERS.issuperset(terms(words)):
-            return
-        found = self._phrases.find(words)
-        credit = reading.credit
-        if reading.is_aside:
-            if sum(map(str.isupper, reading.text)) > 1 and len(words) < 3 and len(reading.text) < 9:
-                credit *= L.ACR
-            for concept in findings.keys() & found.keys():
-                score = findings[concept].score
-                score += L.AGREE * (1 - score) * found[concept].score ** 2
-                findings[concept] = Found(score, "approximate")
-        merge(findings, found, credit, "approximate")
+    def _propose(self, text: str) -> Proposal:
+        return self.decide(text, self.composites.find(text))
 
 
-def _words(text: str) -> tuple[str, ...]:
-    words = tokens(text)
-    while words and words[-1] == BREAK:
-        words.pop()
-    return tuple(words)
+def _letters(text: str) -> str:
+    """The text without its hedges, if it is short enough to be an abbreviation."""
+    found = _INITIALS.fullmatch(readings.tidy(text).replace(".", "")) if len(text) < 20 else None
+    return found[0] if found else ""
 
 
 def _unlinked(text: str, method: str = "unlinked") -> Candidate:
-    form = normal_form(readings.plain(text) or text)
-    return Candidate(Target("", form), method, 0.0)
+    return Candidate(Target("", normal_form(readings.tidy(text) or text)), method, 0.0)

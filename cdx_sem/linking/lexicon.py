@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +11,7 @@ from cdx_sem.graph.graph import Graph
 from cdx_sem.graph.packed import Lists
 from cdx_sem.linking.tables import equivalents_checksum
 
-_VERSION = 1
+_VERSION = 3
 KEY_MASK = (1 << 63) - 1
 
 
@@ -62,15 +61,12 @@ class Lexicon:
         self.concept_terms = _Rows(Lists.unpack(arrays, "concept_terms"))
         self.label_terms = _Rows(Lists.unpack(arrays, "label_terms"))
         self.inherited_terms = _Rows(Lists.unpack(arrays, "inherited_terms"))
+        self.name_merits = arrays["name_merits"].data
         self.name_counts = arrays["name_counts"].data
         self.bucket_words = Lists.unpack(arrays, "bucket_words")
-        self.arrays = arrays
-
-    @cached_property
-    def weights(self) -> list[float]:
+        self.weights: list[float] = arrays["term_weights"].tolist()
         """How much each term tells about a concept."""
-        weights: list[float] = self.arrays["term_weights"].tolist()
-        return weights
+        self.costs_named: list[float] = arrays["costs_named"].tolist()
 
 
 class _Rows:

@@ -15,14 +15,22 @@ from cdx_sem.graph.indexes import Kind, NameRole
 from cdx_sem.graph.packed import Lists
 from cdx_sem.linking import weights
 from cdx_sem.linking.lexicon import KEY_MASK
-from cdx_sem.linking.name_forms import is_acronym, literal_forms, shortened_forms
+from cdx_sem.linking.name_forms import is_acronym, is_residual, literal_forms, shortened_forms
 from cdx_sem.linking.normalise import tokens, word_set
 from cdx_sem.linking.sounds import BUCKETS, letter_buckets, sound_bucket, sounds
 from cdx_sem.linking.terms import terms
 
 _SHORTENED_MERIT = 0.94
-_MERIT_OF_KIND = {Kind.DISORDER: 1.0, Kind.FINDING: 0.99, Kind.MORPHOLOGIC_ABNORMALITY: 0.9}
-_MERIT_OF_OTHER_KINDS = 0.75
+_SYNONYM_MERIT = 0.99
+_BORROWED_MERIT = 0.96
+_EXAMPLE_MERIT = 0.8
+_MERIT_OF_KIND = {
+    Kind.DISORDER: 1.0,
+    Kind.FINDING: 0.99,
+    Kind.MORPHOLOGIC_ABNORMALITY: 0.88,
+    Kind.OTHER: 0.7,
+}
+_MERIT_OF_OTHER_KINDS = 0.62
 _LEAST_GRAPH_SIZE = 10_000
 
 
@@ -100,7 +108,8 @@ def _term_index(graph: Graph, sets: _Sets, shortened: list[int]) -> Arrays:
     strings, members = sets.finish()
     rows = np.array(sets.rows, np.int32)
     concepts = graph.concepts.canonical[graph.names.concepts[rows]]
-    merits = _merits(graph)[concepts]
+    name_merits = _name_merits(graph)
+    merits = name_merits[rows]
     merits[shortened] *= _SHORTENED_MERIT
     is_label = (graph.names.roles[rows] != NameRole.ALTERNATIVE) & (
         concepts == graph.names.concepts[rows]
@@ -115,10 +124,11 @@ def _term_index(graph: Graph, sets: _Sets, shortened: list[int]) -> Arrays:
     kept = _distinct(concepts, _sums(members, codes), merits, is_label)
     forms = _gathered(len(kept), np.arange(len(kept)), members, kept)
     codes[_among(strings, weights.LIGHT)] = 0
-    shares = np.where(_among(strings, weights.IMPLIED), weights.IMPLIED_SHARE, 1)
+    costs = np.array(list(map(weights.cost_named, strings, term_weights.tolist())), np.float32)
     parents = graph.hierarchy.parents
     canonical = graph.concepts.canonical
-    inherited = _gathered(size, canonical[parents.owners], label_terms, canonical[parents.values])
+    children, above = canonical[parents.owners], canonical[parents.values]
+    inherited = _gathered(size, children, label_terms, above)
     return {
         **_vocabulary("terms", strings, codes, _sums(forms, codes), np.arange(len(kept))),
         **forms.pack("form_terms"),
@@ -128,14 +138,29 @@ def _term_index(graph: Graph, sets: _Sets, shortened: list[int]) -> Arrays:
         **inherited.pack("inherited_terms"),
         "form_concepts": concepts[kept],
         "form_names": rows[kept],
+        "name_merits": name_merits,
         "form_merits": merits[kept],
-        "form_weights": _totals(forms, term_weights * shares),
+        "form_weights": _totals(forms, costs),
+        "costs_named": costs,
         "term_weights": term_weights,
         "name_counts": np.bincount(concepts[kept], minlength=size).astype(np.int32),
     }
 
 
-def _merits(graph: Graph) -> NDArray[np.float32]:
+def _name_merits(graph: Graph) -> NDArray[np.float32]:
+    """How surely each name, when typed, means a diagnosis and means this concept."""
+    owners = graph.names.concepts
+    concepts = graph.concepts.canonical[owners]
+    is_synonym = graph.names.roles == NameRole.ALTERNATIVE
+    residual = np.fromiter(map(is_residual, graph.concepts.labels), bool, len(graph.concepts))
+    merits = _kind_merits(graph)[concepts]
+    merits[is_synonym] *= _SYNONYM_MERIT
+    merits[is_synonym & (owners != concepts)] *= _BORROWED_MERIT
+    merits[is_synonym & residual[owners]] *= _EXAMPLE_MERIT
+    return merits
+
+
+def _kind_merits(graph: Graph) -> NDArray[np.float32]:
     """How readily each concept is taken for a diagnosis. Untyped graphs prefer nothing."""
     kinds = graph.concepts.kinds
     if not np.any(kinds <= Kind.FINDING):

@@ -1,31 +1,27 @@
 """The concepts whose names share the most with a set of terms."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from rapidfuzz.distance import Prefix
 
 from cdx_sem.linking import weights
-from cdx_sem.linking.contrasts import contradict, is_mark
+from cdx_sem.linking.contrasts import contradict
 from cdx_sem.linking.lexicon import Lexicon
 
-
-class P:
-    SAID = 0.7
-    NAMED = 0.8
-    OWN = 0.25
-    INH = 0.5
-    UNKNOWN = 7.0
-    K = 14
-    PROM = 0.01
-    KIN = 0.75
-    MARK = 6.0
-    QUAL = 0.3
-    COMMON = 3000
-    LABEL = 0.0
-    GEN = 0.0
+# The cost of a term that only the text has, only the name has, and of one put for another.
+_SAID = 0.6
+_NAMED = 0.5
+_SWAPPED = 0.2
+# What is left of a term's cost where the concept has it in another name, or in a parent's label.
+_OWN = 0.25
+_OWN_SHARED = 0.4
+_INHERITED = 0.4
+_PROMINENCE = 0.015
+_SHORTLIST = 8
+_RARE_FORMS = 12
+_MINOR_SHARE = 0.3
 
 
 class Match(NamedTuple):
@@ -33,132 +29,124 @@ class Match(NamedTuple):
     form: int
 
 
-class Query:
+class _Query:
     """Terms, each with its weight when a name has it and its cost when a name lacks it."""
 
     def __init__(self, lexicon: Lexicon, terms: Sequence[str]) -> None:
-        self.terms = terms
-        self.weights: dict[int, float] = {}
-        self.costs: dict[str, float] = {}
+        self.costs: dict[int, float] = {}
+        self.unknown: list[str] = []
         for term in terms:
             number = lexicon.terms.numbers.get(term)
-            weight = P.UNKNOWN
-            if number is not None:
-                weight = self.weights[number] = lexicon.weights[number]
-            self.costs[term] = weight * (P.QUAL if term in weights.QUALIFIERS else 1)
+            if number is None:
+                self.unknown.append(term)
+            else:
+                self.costs[number] = lexicon.weights[number] * weights.share_said(term)
+        self.unknown_cost = weights.UNKNOWN * sum(map(weights.share_said, self.unknown))
 
 
 class Matcher:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
+        self._strings = lexicon.terms.strings
 
     def equal(self, terms: Sequence[str]) -> dict[int, Match]:
         """By concept, the names with just these terms, light ones aside."""
-        forms = self._lexicon.terms.rows(term for term in terms if term not in weights.LIGHT)
-        return self._scored(Query(self._lexicon, terms), forms) if forms else {}
+        forms = self._lexicon.terms.rows([term for term in terms if term not in weights.LIGHT])
+        return self._scored(_Query(self._lexicon, terms), forms) if forms else {}
 
-    def similar(self, terms: Sequence[str]) -> dict[int, Match]:
+    def similar(self, terms: Sequence[str], most: int = 0) -> dict[int, Match]:
         """By concept, the most similar names that do not contradict the terms."""
-        query = Query(self._lexicon, terms)
-        return self._scored(query, self.shortlist(query, P.K))
+        query = _Query(self._lexicon, terms)
+        return self._scored(query, self._shortlist(query, most or _SHORTLIST))
 
-    def shortlist(self, query: Query, most: int) -> list[int]:
-        """The best forms by shared weight alone."""
-        lexicon = self._lexicon
-        strings = lexicon.terms.strings
-        postings = [
-            (lexicon.term_forms[number], weight)
-            for number, weight in query.weights.items()
-            if strings[number] not in weights.LIGHT
-        ]
-        if not postings:
-            return []
-        shared = np.zeros(len(lexicon.form_weights), np.float32)
-        for forms, weight in postings:
-            np.add.at(shared, forms, np.float32(weight))
-        forms = np.concatenate([forms for forms, _ in postings])
-        overlap = shared.take(forms)
-        total = sum(query.weights.values())
-        scores = overlap / (lexicon.form_weights.take(forms) + np.float32(0.6 * total))
-        wanted = most * len(postings)
-        if len(forms) > wanted:
-            keep = scores >= np.partition(scores, -wanted)[-wanted]
-            forms, scores = forms[keep], scores[keep]
-        ranked = forms[np.lexsort((forms, -scores))[:wanted]]
-        return list(dict.fromkeys(ranked.tolist()))[:most]
+    def weight(self, terms: Sequence[str]) -> float:
+        """How much the terms say."""
+        query = _Query(self._lexicon, terms)
+        return sum(query.costs.values()) + query.unknown_cost
 
     def contradicts(self, terms: Sequence[str], concept: int) -> bool:
         """Whether the concept's label contradicts terms that none of its names has."""
-        lexicon = self._lexicon
-        strings = lexicon.terms.strings
-        own = {strings[number] for number in lexicon.concept_terms[concept]}
-        label = {strings[number] for number in lexicon.label_terms[concept]}
+        own = {self._strings[number] for number in self._lexicon.concept_terms[concept]}
+        label = {self._strings[number] for number in self._lexicon.label_terms[concept]}
         return contradict(set(terms) - own, label.difference(terms))
 
-    def _scored(self, query: Query, forms: list[int]) -> dict[int, Match]:
+    def _shortlist(self, query: _Query, most: int) -> list[int]:
+        """The best forms by shared weight alone, and all those of a term as rare as a gene's."""
+        lexicon = self._lexicon
+        telling = [n for n in query.costs if self._strings[n] not in weights.LIGHT]
+        if not telling:
+            return []
+        telling.sort(key=lambda number: (-query.costs[number], number))
+        shared = np.zeros(len(lexicon.form_weights), np.float32)
+        total = left = sum(map(query.costs.__getitem__, telling))
+        leads = []
+        for number in telling:
+            forms = lexicon.term_forms[number]
+            np.add.at(shared, forms, np.float32(lexicon.weights[number]))
+            if left > _MINOR_SHARE * total:  # Sharing only the commonest terms is not enough.
+                leads.append(forms)
+            left -= query.costs[number]
+        forms = np.concatenate(leads)
+        scores = shared.take(forms) / (lexicon.form_weights.take(forms) + np.float32(total))
+        wanted = most * len(leads)
+        if len(forms) > wanted:
+            kept = np.flatnonzero(scores >= np.partition(scores, -wanted)[-wanted])
+            forms, scores = forms.take(kept), scores.take(kept)
+        ranked = forms.take(np.lexsort((forms, -scores))[:wanted]).tolist()
+        best = list(dict.fromkeys(ranked))[:most]
+        if len(leads[0]) <= _RARE_FORMS:
+            best += [form for form in leads[0].tolist() if form not in best]
+        return best
+
+    def _scored(self, query: _Query, forms: list[int]) -> dict[int, Match]:
         found: dict[int, Match] = {}
+        floor = weights.LEAST_SCORE
         for form in forms:
             concept = self._lexicon.form_concepts[form]
-            score = self._score(query, form, concept)
-            if score > (found[concept].score if concept in found else 0):
+            least = max(floor, found[concept].score) if concept in found else floor
+            if score := self._score(query, form, concept, least):
                 found[concept] = Match(score, form)
+                floor = max(floor, score - weights.REACH)
         return found
 
-    def _score(self, query: Query, form: int, concept: int) -> float:
-        """Tversky's index over weighted terms."""
+    def _score(self, query: _Query, form: int, concept: int, least: float) -> float:
+        """Tversky's index over weighted terms; 0 if it is `least` at most, or they contradict."""
         lexicon = self._lexicon
-        strings = lexicon.terms.strings
-        said = dict(query.costs)
-        named: dict[str, float] = {}
-        shared = 0.0
+        said = query.costs.copy()
+        named = []
+        shared = named_cost = 0.0
         for number in lexicon.form_terms[form]:
-            term = strings[number]
-            if term in said:
-                del said[term]
-                shared += query.weights[number]
-            elif term in weights.IMPLIED:
-                named[term] = lexicon.weights[number] * weights.IMPLIED_SHARE
-            elif is_mark(term):
-                named[term] = max(lexicon.weights[number], P.MARK)
+            if said.pop(number, None) is None:
+                named.append(number)
+                named_cost += lexicon.costs_named[number]
             else:
-                named[term] = lexicon.weights[number]
-        if said:
-            foreign = self._discount(said, concept)
-            label = [strings[n] for n in lexicon.label_terms[concept] if n not in query.weights]
-            if contradict(foreign, [*named, *label]):
-                return 0.0
-            shared += _pair_kin(said, named)
-        score = shared / (shared + P.SAID * sum(said.values()) + P.NAMED * sum(named.values()))
-        prominence = 1 - P.PROM * 4 / (1 + math.log(lexicon.name_counts[concept]))
-        merit: float = lexicon.form_merits[form]
-        return score * merit * prominence
-
-    def _discount(self, said: dict[str, float], concept: int) -> list[str]:
-        """Lower the cost of terms that the concept has elsewhere; return those it lacks."""
-        lexicon = self._lexicon
-        own = lexicon.concept_terms[concept]
-        inherited = lexicon.inherited_terms[concept]
-        foreign = []
-        for term in said:
-            number = lexicon.terms.numbers.get(term)
+                shared += lexicon.weights[number]
+        said_cost = query.unknown_cost
+        own = lexicon.concept_terms[concept] if said else []
+        for number, cost in said.items():
             if number in own:
-                said[term] *= P.OWN
-            else:
-                foreign.append(term)
-                if number in inherited:
-                    said[term] *= P.INH
-        return foreign
+                shared += _OWN_SHARED * cost
+                cost *= _OWN
+            elif number in lexicon.inherited_terms[concept]:
+                cost *= _INHERITED
+            said_cost += cost
+        missed = _SAID * said_cost + _NAMED * named_cost + _SWAPPED * min(said_cost, named_cost)
+        obscurity = _PROMINENCE / (1 + math.log(lexicon.name_counts[concept]))
+        score: float = shared / (shared + missed) * lexicon.form_merits[form] * (1 - obscurity)
+        if score <= least or self._crosses(query, concept, said, named, own):
+            return 0.0
+        return score
 
-
-def _pair_kin(said: dict[str, float], named: dict[str, float]) -> float:
-    """Count as partly shared the terms that have one root, as vacuolar and vacuolated have."""
-    shared = 0.0
-    for one in said:
-        for other in named:
-            if one[:5] == other[:5] and len(one) > 4:
-                root = Prefix.similarity(one, other)
-                likeness = P.KIN * root / max(len(one), len(other))
-                shared += likeness * min(said[one], named[other])
-                said[one] *= 1 - likeness
-                named[other] *= 1 - likeness
-    return shared
+    def _crosses(
+        self, query: _Query, concept: int, said: Collection[int], named: list[int], own: list[int]
+    ) -> bool:
+        """A synonym may leave out what the label makes plain, so both are checked."""
+        if not said and not query.unknown:
+            return False
+        strings = self._strings
+        if named and contradict(
+            query.unknown + [strings[n] for n in said], [strings[n] for n in named]
+        ):
+            return True
+        label = [strings[n] for n in self._lexicon.label_terms[concept] if n not in query.costs]
+        return contradict(query.unknown + [strings[n] for n in said if n not in own], label)

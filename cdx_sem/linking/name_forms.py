@@ -12,6 +12,7 @@ _UNSPECIFIED = re.compile(
     r"|, (?:site|part|organism|cause|type|level) (?:unspecified|not specified)"
     r"|,? not (?:elsewhere classified|otherwise specified)"
 )
+_RESIDUAL = re.compile(r"\b[Oo]ther\b|\bclassified elsewhere\b")
 _CAUSE = re.compile(r" due to (.+ deficiency)$")
 
 
@@ -35,6 +36,11 @@ def shortened_forms(name: str) -> list[str]:
     if short.endswith("deficiency") and (cause := _CAUSE.search(short)):
         found.append(cause[1])
     return found
+
+
+def is_residual(label: str) -> bool:
+    """Whether a class holds what others leave over. Its names are examples, not synonyms."""
+    return ("ther" in label or "elsewhere" in label) and _RESIDUAL.search(label) is not None
 
 
 def is_acronym(name: str) -> bool:

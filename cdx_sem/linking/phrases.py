@@ -1,131 +1,132 @@
 """The concepts that one phrase may name."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
 from cdx_sem.graph.graph import Graph
 from cdx_sem.graph.indexes import Kind
 from cdx_sem.linking.exact import ExactNames, Hit
+from cdx_sem.linking.findings import Findings, Found, best_score, merge, ranked
 from cdx_sem.linking.lexicon import lexicon_of
 from cdx_sem.linking.matching import Match, Matcher
 from cdx_sem.linking.respelling import Respeller, Spelling
 from cdx_sem.linking.tables import Abbreviation, abbreviations
 from cdx_sem.linking.terms import terms
 
+Words = tuple[str, ...]
 
-class F:
-    OUTRANKED = 0.9
-    NOTDX = 0.75
-    APPROX = 0.97
-    SURFACE = 0.04
-    LATER = 0.88
-    GRAPHACR = 0.8
-    ENOUGH = 0.85
-    RETHINK = 0.75
-
-
-class Found(NamedTuple):
-    score: float
-    method: str
-
-
-Findings = dict[int, Found]
-"""By concept."""
-
-
-def merge(into: Findings, more: Findings, credit: float = 1.0, method: str = "") -> None:
-    """Keep each concept's best score."""
-    for concept, found in more.items():
-        score = found.score * credit
-        if concept not in into or score > into[concept].score:
-            into[concept] = Found(score, method or found.method)
-
-
-def best_score(findings: Findings) -> float:
-    return max(findings.values()).score if findings else 0.0
+BEYOND_DOUBT = 0.97
+"""A name that scores this needs no second opinion."""
+GOOD_ENOUGH = 0.85
+"""No looser reading could score more."""
+_POOR = 0.75
+_OUTRANKED = 0.9
+_APPROXIMATE = 0.99
+_SURFACE = 0.04
+_USUAL_SENSE = 0.98
+_LATER_SENSE = 0.88
+_UNLISTED_SENSE = 0.8
+_LEAST_SENSE = 0.7
+_EXPANSION = 0.96
 
 
 class Phrases:
+    """What `named` and `find` return is cached, and must not be changed."""
+
     def __init__(self, graph: Graph) -> None:
         self._lexicon = lexicon_of(graph)
         self._texts = graph.names.texts
-        self._has_diagnoses = bool((graph.concepts.kinds <= Kind.FINDING).any())
         self._exact = ExactNames(graph)
-        self._respeller = Respeller(self._lexicon)
+        self._abbreviations = abbreviations()
+        self.respeller = Respeller(self._lexicon)
         self.matcher = Matcher(self._lexicon)
+        self.named = lru_cache(maxsize=1 << 12)(self._named)
         self.find = lru_cache(maxsize=1 << 16)(self._find)
 
-    def named(self, words: tuple[str, ...]) -> Findings:
+    def _named(self, words: Words) -> Findings:
         """The concepts with exactly this name or abbreviation."""
-        hits = self._exact.find(list(words))
-        findings = {hit.concept: Found(self._merit(hit, hits[0]), "exact") for hit in hits}
-        if len(words) == 1 and words[0] in abbreviations():
-            return self._abbreviated(abbreviations()[words[0]], hits) or findings
+        hits = self._hits(words)
+        if len(words) == 1 and words[0] in self._abbreviations:
+            findings = self._abbreviated(self._abbreviations[words[0]], hits)
+            if findings:
+                return findings
+        return {hit.concept: Found(self._merit(hit, hits[0]), "exact") for hit in hits}
+
+    def _find(self, words: Words) -> Findings:
+        findings = self.named(words)
+        best = best_score(findings)
+        if best >= BEYOND_DOUBT:
+            return findings
+        findings = dict(findings)
+        if best >= GOOD_ENOUGH:
+            merge(findings, self._equal([Spelling(words, 1.0)]))
+        else:
+            merge(findings, self._approximate(self.respeller.spellings(words)))
         return findings
 
-    def _find(self, words: tuple[str, ...]) -> Findings:
-        """Do not change what is returned: it is cached."""
-        findings = self.named(words)
-        if best_score(findings) < F.ENOUGH:
-            merge(findings, self._approximate(self._respeller.spellings(words)))
-        return findings
+    def _hits(self, words: Words) -> list[Hit]:
+        """A finding's own label outranks a disorder's loose synonym."""
+        hits = self._exact.find(words)
+        if len(hits) > 1:
+            hits.sort(key=lambda hit: (hit.kind > Kind.FINDING, hit.standing))
+        return hits
 
     def _merit(self, hit: Hit, best: Hit) -> float:
-        merit = 1.0 if hit.ties(best) else F.OUTRANKED
-        if self._has_diagnoses and hit.kind > Kind.MORPHOLOGIC_ABNORMALITY:
-            merit *= F.NOTDX
-        return merit
+        merit: float = self._lexicon.name_merits[hit.row]
+        if merit >= BEYOND_DOUBT:
+            merit = 1.0
+        return merit if hit.ties(best) else min(merit, _OUTRANKED)
 
     def _abbreviated(self, abbreviation: Abbreviation, hits: list[Hit]) -> Findings:
         """The usual senses outrank the rare diseases that the graph abbreviates the same way."""
         findings: Findings = {}
         for order, sense in enumerate(abbreviation.senses):
-            exact = self._exact.find(list(sense))
-            meant = {hit.concept: Found(self._merit(hit, hit), "") for hit in exact[:1]}
-            if best_score(meant) < F.ENOUGH:
-                merge(meant, self._approximate([Spelling(sense, 1.0)]))
-            if best_score(meant) >= 0.7:
-                concept = max(meant, key=meant.__getitem__)
-                credit = F.LATER if order and abbreviation.has_usual else 0.98
-                merge(findings, {concept: meant[concept]}, credit, "abbreviation")
-        if not findings:
-            return {}
+            credit = _LATER_SENSE if order and abbreviation.has_usual else _USUAL_SENSE
+            merge(findings, self._sense(sense), credit, "abbreviation")
         best = best_score(findings)
-        for hit in hits:
-            if hit.concept not in findings:
-                label = not hit.is_synonym and not hit.is_acronym and hit.kind <= Kind.FINDING
-                findings[hit.concept] = Found(1.0 if label else best * F.GRAPHACR, "exact")
-            elif findings[hit.concept].score == best and abbreviation.has_usual:
+        for hit in hits if findings else ():
+            listed = findings.get(hit.concept)
+            if listed is None:
+                is_word = hit.standing == 0 and not self._exact.is_acronym(hit)
+                score = self._merit(hit, hit) if is_word else best * _UNLISTED_SENSE
+                findings[hit.concept] = Found(score, "exact")
+            elif listed.score == best and abbreviation.has_usual:
                 findings[hit.concept] = Found(1.0, "exact")
         return findings
 
+    def _sense(self, words: Words) -> Findings:
+        """The one concept that an expansion names, if the graph has it."""
+        meant = {hit.concept: Found(self._merit(hit, hit), "") for hit in self._hits(words)[:1]}
+        if best_score(meant) < GOOD_ENOUGH:
+            merge(meant, self._approximate([Spelling(words, 1.0)]))
+        return {c: meant[c] for c in ranked(meant)[:1] if meant[c].score >= _LEAST_SENSE}
+
     def _approximate(self, spellings: list[Spelling]) -> Findings:
         findings = self._equal(spellings)
-        if best_score(findings) >= F.ENOUGH:
+        if best_score(findings) >= GOOD_ENOUGH:
             return findings
-        for spelling in spellings[:1] + [s for s in spellings[1:] if s.credit > 0.96][:1]:
+        likeliest, *others = spellings
+        for spelling in [likeliest, *[one for one in others if one.credit > _EXPANSION][:1]]:
             merge(findings, self._rated(spelling, self.matcher.similar(terms(spelling.words))))
-        if best_score(findings) < F.RETHINK and len(spellings[0].words) < 5:
-            merge(findings, self._equal(self._respeller.second_thoughts(spellings[0])))
+        if best_score(findings) < _POOR and len(likeliest.words) < 4:
+            merge(findings, self._equal(self.respeller.second_thoughts(likeliest)))
         return findings
 
     def _equal(self, spellings: list[Spelling]) -> Findings:
         findings: Findings = {}
         for spelling in spellings:
-            merge(findings, self._rated(spelling, self.matcher.equal(terms(spelling.words))))
+            if matches := self.matcher.equal(terms(spelling.words)):
+                merge(findings, self._rated(spelling, matches))
         return findings
 
     def _rated(self, spelling: Spelling, matches: dict[int, Match]) -> Findings:
         """Among names that mean the same, the one that also reads the same comes first."""
-        if not matches:
-            return {}
         written = " ".join(sorted(spelling.words))
+        credit = spelling.credit * _APPROXIMATE
         findings = {}
-        for concept, match in sorted(matches.items(), key=lambda item: -item[1].score)[:8]:
-            name = self._texts[self._lexicon.form_names[match.form]]
+        for concept, (score, form) in matches.items():
+            name = self._texts[self._lexicon.form_names[form]]
             unlike = Indel.normalized_distance(written, " ".join(sorted(name.lower().split())))
-            score = match.score * spelling.credit * (1 - F.SURFACE * unlike) * F.APPROX
-            findings[concept] = Found(score, "approximate")
+            findings[concept] = Found(score * credit * (1 - _SURFACE * unlike), "approximate")
         return findings

@@ -3,15 +3,12 @@
 import re
 from typing import NamedTuple
 
+from cdx_sem.linking.name_forms import is_acronym
 
-class R:
-    HEAD = 0.95
-    ASIDE = 0.85
-    FIRST = 0.86
-    LATER = 0.8
-    SHORT = 0.7
-
-
+_HEAD = 0.95
+_ASIDE_CREDIT = 0.85
+_FIRST = 0.86
+_LATER = 0.8
 _MOST_PARTS = 5
 
 _NUMBERING = re.compile(
@@ -41,13 +38,16 @@ _SHORTHAND = [
 ]
 _ASIDE = re.compile(r"[(\[]([^()\[\]]*)(?:[)\]]|$)")
 _JOINT = re.compile(
-    r"[/;,:&=|]|\s[-–—+>]+\s?|[-–—]\s|(?<=\w{4})\.\s"
-    r"|\b(?:and|or|vs|versus|with|due to|secondary to|caused by|because of|related to|from|after"
-    r"|following|complicated by|complicating|causing|leading to|resulting in|associated with|like"
-    r"|such as|including|especially|specifically|particularly|on top of|in the (?:context|setting)"
-    r" of|as (?:a )?(?:part|complication|result|side effect) of|e\.?g|i\.?e|aka|also known as)\b",
+    r"[/;,:&=|]|\s[-–—+>]+\s?|[-–—]\s|(?<=\w{4})\.\s|\s\.(?=\w)"
+    r"|\b(?:and|or|vs|versus|with|due? to|secondary to|caused by|because of|related to|from"
+    r"|after|following|complicated by|complicating|causing|leading to|resulting in"
+    r"|associated with|(?<!-)like|such as|including|especially|specifically|particularly"
+    r"|on top of|in the (?:context|setting) of|e\.?g|i\.?e|aka|also known as"
+    r"|as (?:a )?(?:part|complication|result|side effect) of)\b",
     re.IGNORECASE,
 )
+_OR = re.compile(r"[/;]|\b(?:or|vs|versus)\b", re.IGNORECASE)
+_ARTICLE = re.compile(r"(^ *(?=[Aa] [a-z]{3})|\b(?:of|to|with|as|by|or|from) +(?=a \w{3}))[Aa] ")
 _CHOICE = re.compile(r"(\w+) ?(?:/|\bor\b|\band\b) ?(\w+)((?: \w+)+)$", re.IGNORECASE)
 
 
@@ -57,10 +57,27 @@ class Reading(NamedTuple):
     """How far a match of this phrase counts as a match of the entry."""
     is_aside: bool = False
 
+    @property
+    def is_acronym(self) -> bool:
+        return is_acronym(self.text.strip())
+
+
+def unnumbered(text: str) -> str:
+    return _NUMBERING.sub("", text, count=1)
+
+
+def tidy(text: str) -> str:
+    """Without list numbering and hedges."""
+    return plain(unnumbered(text))
+
+
+def offers_choice(text: str) -> bool:
+    return _OR.search(text) is not None
+
 
 def plain(text: str) -> str:
-    """Without list numbering and hedges."""
-    text = _HEDGES.sub(" ", _NUMBERING.sub("", text))
+    """Without hedges and articles, and with shorthand for "with" and the like written out."""
+    text = _ARTICLE.sub(r"\1", _HEDGES.sub(" ", text))
     if "/" in text:
         for shorthand, words in _SHORTHAND:
             text = shorthand.sub(words, text)
@@ -77,8 +94,8 @@ def outline(text: str) -> list[Reading]:
     asides = _ASIDE.findall(text)[:_MOST_PARTS]
     if not asides:
         return []
-    head = Reading(_ASIDE.sub(" ", text), R.HEAD)
-    return [head, *(Reading(aside, R.ASIDE, True) for aside in asides)]
+    head = Reading(_ASIDE.sub(" ", text), _HEAD)
+    return [head, *(Reading(aside, _ASIDE_CREDIT, True) for aside in asides)]
 
 
 def parts(reading: Reading) -> list[Reading]:
@@ -87,9 +104,9 @@ def parts(reading: Reading) -> list[Reading]:
     pieces = [piece for piece in map(str.strip, _JOINT.split(text)) if len(piece) > 1]
     if pieces == [reading.text.strip()]:
         return []
-    credits = [R.FIRST, *[R.LATER] * (_MOST_PARTS - 1)]
+    credits = [_FIRST, *[_LATER] * (_MOST_PARTS - 1)]
     found = list(zip(pieces, credits, strict=False))
     if choice := _CHOICE.search(text):
         # In "anal or rectal polyp" the first word is no diagnosis by itself.
-        found.append((text[: choice.end(1)] + choice[3], R.FIRST))
+        found.append((text[: choice.end(1)] + choice[3], _FIRST))
     return [Reading(piece, reading.credit * credit, reading.is_aside) for piece, credit in found]

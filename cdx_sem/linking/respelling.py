@@ -64,10 +64,11 @@ class Respeller:
             expanded = [Spelling(first, _EXPANDED), *(Spelling(s, _LATER_SENSE) for s in later)]
             return [typed, *expanded] if word in self._lexicon.words.numbers else expanded
         if word in self._lexicon.words.numbers or word in STOP_WORDS:
-            return [typed]
-        if all(term in self._lexicon.terms.numbers for term in terms([word])):
-            return [typed]
+            numbered = _LETTERS_AND_DIGITS.fullmatch(word) and len(word) > 4
+            return [typed, *self._split(word)] if numbered else [typed]
         corrected = [Spelling((other,), c) for other, c in self._speller.corrections(word)]
+        if all(term in self._lexicon.terms.numbers for term in terms([word])):
+            return [typed, *corrected]
         return corrected + self._split(word) or [typed]
 
     def _split(self, word: str) -> list[Spelling]:
@@ -83,9 +84,10 @@ class Respeller:
     def _joined(self, words: Sequence[str]) -> list[Spelling]:
         known = self._lexicon.words.numbers
         return [
-            Spelling((*words[:at], words[at] + words[at + 1], *words[at + 2 :]), _JOINED)
-            for at in range(len(words) - 1)
-            if words[at] + words[at + 1] in known and words[at] not in STOP_WORDS
+            Spelling((*words[:at], joined, *words[at + size :]), _JOINED)
+            for size in (3, 2)
+            for at in range(len(words) - size + 1)
+            if (joined := "".join(words[at : at + size])) in known and words[at] not in STOP_WORDS
         ]
 
     def _count(self, word: str) -> int:

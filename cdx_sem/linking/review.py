@@ -28,7 +28,7 @@ def is_untouched(graph: Graph, entry: Entry, proposal: Proposal) -> bool:
     if entry.link_method != "context":
         first = proposal.first
         return (entry.concept, entry.link_method) == (first.target.iri, first.method)
-    listed = {word.strip(";") for word in getattr(entry, "link_alternatives", "").split()}
+    listed = {word.strip(";") for word in entry.link_alternatives.split()}
     if concept_id(entry.concept) in listed:
         return False
     rivals = {rival.target.iri for rival in proposal.others[: proposal.rivals]}

@@ -8,6 +8,6 @@ from cdx_sem.linking.proposal import target_at
 
 def search(graph: Graph, text: str, limit: int) -> list[Candidate]:
     """The concepts whose names are most like `text`, best first, each once."""
-    findings = lexical_linker(graph).findings(text)
+    findings = lexical_linker(graph).composites.find(text)
     ranked = sorted(findings.items(), key=lambda item: -item[1].score)[:limit]
     return [Candidate(target_at(graph, c), found.method, found.score) for c, found in ranked]

@@ -20,7 +20,7 @@ def _words(listed: str) -> frozenset[str]:
 
 
 _FILLERS = STOP_WORDS | _words(
-    "type subtype form nos unspecified nonspecific general related associated induced caused "
+    "type subtype form nos unspecified general related associated induced caused "
     "involving affecting is are was it its his her their some any this that which has have "
     "mutation gene"
 )
@@ -55,8 +55,11 @@ def terms(words: Sequence[str]) -> list[str]:
         word = words[position]
         position += 1
         if word in NEGATIONS and position < end:
-            if words[max(position - 3, 0) : position] in (["with", "or", word], ["with", word]):
-                break
+            if words[position] in ("otherwise", "elsewhere"):
+                position += 2
+                continue
+            if word == "without" and "with" in words[max(position - 3, 0) : position]:
+                break  # What follows "with or without" is optional.
             negated = True
             continue
         if negated and word in _NEGATION_ENDS:
@@ -71,7 +74,7 @@ def terms(words: Sequence[str]) -> list[str]:
                 meant = _meaning(word + following)
                 position += 1
         if word in ("v", "x") and position > 1 and words[position - 2] in _NUMBERED:
-            meant = (_ROMAN[word],)
+            meant = meant if "chromosome" in words else (_ROMAN[word],)
         found += map(negation, meant) if negated else meant
     return list(dict.fromkeys(found))
 
