@@ -71,11 +71,9 @@ def _differential(listing: Listing, entries: list[Entry], uneven: list[Place]) -
         if roles[row] != role or confidences[row] != confidence or times[row] != time:
             agree = False
     if not agree:
-        role, confidence, time = (
-            _role(listing),
-            _confidence(listing, entries),
-            _time(listing, uneven),
-        )
+        role = _role(listing)
+        confidence = _confidence(listing, entries)
+        time = _time(listing, uneven)
     listed.sort()
     return Differential(case_id, respondent_id, tuple(listed), role, confidence, time)
 

@@ -1,5 +1,6 @@
 """One sheet of responses, checked cell by cell and with a row for each entry."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -14,6 +15,9 @@ from cdx_sem.responses.sheet import Sheet, where_in
 
 Numbers = Sequence[float | None]
 
+_LIKE_A_RANK = re.compile(r"(?<![a-z])(?:rank|rang\b|order|position)", re.IGNORECASE)
+_LIKE_A_DIAGNOSIS = re.compile(r"diagnos[ie]s|differential|(?<![a-z])d?dx", re.IGNORECASE)
+_SOMETHING_ELSE = re.compile(r"gold|correct|true|final|reference|count|time|conf", re.IGNORECASE)
 _EASILY_MISTYPED = str.maketrans("’–", "'-", " ")
 
 
@@ -41,6 +45,7 @@ class EntryTable:
 
 def entry_table(sheet: Sheet, unfiltered: Sheet) -> EntryTable:
     """The scale of confidence is judged on the `unfiltered` sheet: a filter must not change it."""
+    _warn_of_unread_columns(sheet)
     sheet, reshaped = one_row_per_entry(_without_false_rank(sheet))
     sheet = without_unanswered(sheet)
     scaled = unfiltered if "confidence" in unfiltered.header.column else sheet
@@ -61,6 +66,27 @@ def entry_table(sheet: Sheet, unfiltered: Sheet) -> EntryTable:
         confidences=_numbers(sheet, "confidence", lambda: values.confidences(sheet, in_percent)),
         response_times=_numbers(sheet, "response_time", lambda: values.response_times(sheet)),
     )
+
+
+def _warn_of_unread_columns(sheet: Sheet) -> None:
+    """Without ranks, a header that we do not know may hide the ranks or more of the list."""
+    header = sheet.header
+    if sheet.has("rank"):
+        return
+    read = set(header.column.values()).union(*(one.values() for one in header.ranked.values()))
+    for index, name in enumerate(header.names):
+        if index in read or not any(sheet.columns[index]):
+            continue
+        if _LIKE_A_RANK.search(name) and not header.ranked:
+            warn(
+                f"{sheet.name}: row order gives the ranks. If {name!r} holds them, add "
+                f"--column rank={name}."
+            )
+        elif _LIKE_A_DIAGNOSIS.search(name) and not _SOMETHING_ELSE.search(name):
+            warn(
+                f"{sheet.name}: {name!r} is not read. If it holds more of each list, head the "
+                "columns diagnosis_1, diagnosis_2 and so on."
+            )
 
 
 def _without_false_rank(sheet: Sheet) -> Sheet:

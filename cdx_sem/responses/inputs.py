@@ -63,7 +63,7 @@ def read_sheets(source: object, wanted: Wanted) -> list[Sheet]:
 
 def _sheets(source: object, wanted: Wanted) -> list[Sheet]:
     if isinstance(source, str | os.PathLike):
-        source = _loaded(os.fsdecode(source))
+        source = loaded(os.fsdecode(source))
     if isinstance(source, Upload):
         return _sheets_of_file(source.name, source.content, wanted)
     if isinstance(source, Records):
@@ -81,7 +81,7 @@ def _sheets(source: object, wanted: Wanted) -> list[Sheet]:
     )
 
 
-def _loaded(name: str) -> Upload:
+def loaded(name: str) -> Upload:
     """The content of a file, or of standard input for `-`."""
     if name == "-":
         if sys.stdin is None or sys.stdin.isatty():

@@ -15,7 +15,7 @@ import pyoxigraph as ox
 from cdx_sem.base.vocabulary import PREFIXES
 from cdx_sem.graph import sparql
 from cdx_sem.graph.library import library_text
-from cdx_sem.responses.inputs import Upload, _loaded
+from cdx_sem.responses.inputs import Upload, loaded
 from cdx_sem.responses.rdf import Statements
 
 _HEAD_BYTES = 1 << 16
@@ -51,7 +51,7 @@ def rereadable(source: str | os.PathLike[str]) -> Path | Upload | None:
     path = Path(os.path.expanduser(name))  # noqa: PTH111
     with suppress(OSError, ValueError):
         if name == "-" or path.is_fifo():
-            return _loaded(name)
+            return loaded(name)
         if path.is_file():
             return path
     return None

@@ -1,6 +1,7 @@
 """Seniority: which roles count as physicians, and which as students."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 _STUDENT = re.compile(r"\b(?:med)?students?\b|^ms ?[1-6]$")
@@ -30,4 +31,5 @@ def role_group(role: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _plain(role: str) -> str:
-    return " ".join(re.split(r"[\s_-]+", role.casefold())).strip()
+    words = re.split(r"[\s_-]+", unicodedata.normalize("NFKC", role).casefold())
+    return " ".join(words).strip(" .")

@@ -84,6 +84,10 @@ def rank(cell: str) -> int:
 def whole_number(cell: str) -> int | None:
     if cell.lower() in MISSING:
         return None
+    if _EITHER.fullmatch(cell):
+        if cell.endswith(".000"):
+            raise BadCell("may have a decimal point or a thousands point. Write it without one.")
+        return int(cell.replace(cell[-4], ""))
     number = _number(plain(cell), ".")
     if number is None or number < 0 or not number.is_integer():
         raise BadCell("is not a whole number of 0 or more.")
@@ -92,11 +96,13 @@ def whole_number(cell: str) -> int | None:
 
 def share(cell: str) -> float | None:
     """A number from 0 to 1, or a percentage with its sign."""
-    number = _percent_or_number(cell)
+    if cell.lower() in MISSING:
+        return None
+    number = _bare_number(cell)
     if number is not None and plain(cell).endswith("%"):
-        return number / 100
-    if number is not None and number > 1 + 1e-9:
-        raise BadCell("is above 1. Write a share from 0 to 1, or add a % sign.")
+        number /= 100
+    if number is None or not 0 <= number <= 1 + 1e-9:
+        raise BadCell("is not a share from 0 to 1. Write it as 0.8 or 80%, or leave it empty.")
     return number
 
 
@@ -141,13 +147,18 @@ def is_in_percent(sheet: Sheet) -> bool:
 def _percent_or_number(cell: str) -> float | None:
     if cell.lower() in MISSING:
         return None
-    number = _number(plain(cell).removesuffix("%").rstrip().replace(",", "."), ".")
+    number = _bare_number(cell)
     if number is None or not 0 <= number <= 100:
         raise BadCell(
             "is not a probability. Write it as 0.8, 80 or 80%, leave it empty, or rename the "
             "column so that it is not read."
         )
     return number
+
+
+def _bare_number(cell: str) -> float | None:
+    """Without its % sign. No probability has thousands, so a comma is decimal."""
+    return _number(plain(cell).removesuffix("%").rstrip().replace(",", "."), ".")
 
 
 def response_times(sheet: Sheet) -> list[float | None]:

@@ -16,6 +16,7 @@ from cdx_sem.responses import limits
 from cdx_sem.responses.reading import read_gold, read_respondents, read_responses, read_synonyms
 from tests.responses.samples import delimited, refusal, upload, workbook
 
+# Raise it for a longer search.
 ROUNDS = int(os.environ.get("CDX_SEM_DAMAGE_ROUNDS", "1"))
 READERS = (read_responses, read_gold, read_respondents, read_synonyms)
 HEADERS = [

@@ -135,3 +135,10 @@ def test_an_ambiguous_list_is_refused(cell, expected):
     message = refusal(one_cell(cell, "diagnoses"))
     assert message.startswith("in.csv, row 2: diagnoses")
     assert expected in message
+
+
+def test_a_column_that_may_hold_ranks_or_diagnoses_is_not_passed_over_silently():
+    text = "case,rater,Leading diagnosis,Differential,Correct diagnosis,Disorder\n1,a,A,B; C,A,x\n"
+    (warning,) = warned(text)[1].splitlines()
+    assert "'Leading diagnosis' is not read" in warning
+    assert "--column rank=Rang" in warned("case,rater,Rang,dx\n1,a,2,B\n1,a,1,A\n")[1]

@@ -68,10 +68,10 @@ def test_respondents():
     counted = [f"{number:08x}" for number in range(20_000)]
     text = (
         "Respondent ID;Role;Track record;track_record_cases;decision_similarity;counted\n"
-        f"a;Intern;0,5;12.0;25%;{' '.join(counted)}\nb;;NA;;;\nb;;;;;\n"
+        f"a;Intern;0,5;1.200;25%;{' '.join(counted)}\nb;;NA;;;\nb;;;;;\n"
     )
     assert read_respondents(upload(text)) == {
-        "a": Respondent("Intern", 0.5, 12, 0.25, None, frozenset(counted)),
+        "a": Respondent("Intern", 0.5, 1200, 0.25, None, frozenset(counted)),
         "b": Respondent(),
     }
     assert read_respondents(upload("role_name,_id\nIntern,7\n")) == {"7": Respondent("Intern")}
@@ -81,7 +81,7 @@ def test_respondents():
     ("text", "expected"),
     [
         ("id,role\na,Intern\na,Fellow\n", "row 3: respondent 'a' is described otherwise"),
-        ("id,track_record\na,55\n", "row 2: track_record '55' is above 1"),
+        ("id,track_record\na,55\n", "row 2: track_record '55' is not a share"),
         ("id,role,track_record_cases\na,,2.5\n", "is not a whole number"),
         ("id,role,counted\na,,1.20E+07\n", "is not a fingerprint"),
         ("id,grade\na,Intern\n", "no role or track_record or decision_similarity column"),

@@ -142,6 +142,7 @@ def test_a_guessed_column_that_holds_something_else_is_left_unused():
         ("Physician assistant", "physician assistant"),
         ("International expert", "international expert"),
         ("LLM", "llm"),
+        ("Ｎｕｒｓｅ aide.", "nurse aide"),
     ],
 )
 def test_seniority(role, group):
