@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from cdx_sem.base.errors import InputError, UsageError
 from cdx_sem.base.extras import require
-from cdx_sem.base.notices import progress
+from cdx_sem.base.notices import Advance, progress
 
 DEFAULT_ENCODER = "pritamdeka/S-PubMedBert-MS-MARCO"
 
@@ -29,7 +29,9 @@ class Encoder:
         self._lock = threading.Lock()  # A fast tokenizer refuses a second caller.
         self.dimensions = int(self._encode_batch(["a"]).shape[1])
 
-    def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
+    def encode(
+        self, texts: Sequence[str], advance: Advance = lambda _done: None
+    ) -> NDArray[np.float32]:
         """A row for each text, as the model gives it: not every model scales it to length 1."""
         texts = [text.encode(errors="replace").decode() for text in texts]
         vectors = np.empty((len(texts), self.dimensions), np.float32)
@@ -39,6 +41,7 @@ class Encoder:
             for start in range(0, len(texts), _BATCH):
                 rows = order[start : start + _BATCH]
                 vectors[rows] = self._encode_batch([texts[row] for row in rows])
+                advance(len(rows))
         return vectors
 
     def _lengths(self, texts: list[str]) -> list[int]:

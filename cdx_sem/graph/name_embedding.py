@@ -117,14 +117,14 @@ def _encode(table: _Table, missing: NDArray[np.intp], encoder: Encoder, shelf: S
     with progress(f"Encoding {count(len(missing), 'name')}", len(missing)) as advance:
         for part in in_parts(len(missing), _NAMES_PER_PART):
             places = missing[part]
+            encoded = encoder.encode([table.texts[each] for each in places], advance)
             with np.errstate(over="ignore"):
-                vectors = encoder.encode([table.texts[each] for each in places]).astype(np.float16)
+                vectors = encoded.astype(np.float16)
             if not np.isfinite(vectors).all():
                 raise InputError(f"The encoder {encoder.name} gives unusable vectors. Try another.")
             table.vectors[places] = vectors
             path = shelf.unfinished / f"{secrets.token_hex(6)}.npz"
             save_arrays(path, {"keys": table.keys[places], "vectors": vectors})
-            advance(len(places))
 
 
 def _kept_index(shelf: Shelf, matrix: Matrix) -> bytes | None:

@@ -85,6 +85,10 @@ class Vectors:
             raise self._shelf.damaged()
         return taken.astype(np.float32)
 
+    def everything(self) -> NDArray[np.float16]:
+        """Unchecked: for vectors that `Shelf.sound` gave."""
+        return self._matrix
+
 
 class Shelf:
     """Where the vectors of one kind and model are kept, whether or not there are any yet."""
@@ -129,11 +133,11 @@ class Shelf:
             )
         return self.graph.keep(("vectors", record.folder), lambda: Vectors(self, record))
 
-    def sound(self) -> Vectors | None:
+    def sound(self, *, stale_too: bool = False) -> Vectors | None:
         """The current vectors, if there are any and every row passes its check."""
         with suppress(DamagedVectorsError):
             record = self.record()
-            if record and self.is_current(record):
+            if record and (stale_too or self.is_current(record)):
                 vectors = Vectors(self, record)
                 for rows in in_parts(record.count, _ROWS_AT_ONCE):
                     vectors.take(rows)

@@ -213,6 +213,15 @@ def test_vectors_are_used_without_pytorch_until_the_graph_changes(cli, toy_store
     assert "Rebuild them with: cdx-sem kg embed rotate" in cli(*command, code=1).stderr
 
 
+def test_a_change_of_names_alone_needs_no_training(toy_store, monkeypatch):
+    space = Space(toy_store)
+    before = train_rotate(space.graph(), SMALL, "cpu")
+    make_store(toy_store, {**TOY, 100040: ("Sprained ankle", [])})
+    monkeypatch.delattr(training, "Trainer")
+    assert train_rotate(space.graph(), SMALL, "cpu").graph != before.graph
+    assert rotate.build(space.graph(), Method()).parameters["vectors"] == before.digest
+
+
 def test_a_graph_without_relations_is_refused(tmp_path):
     graph = Space(make_store(tmp_path / "store", {100000: ("Disease", [])})).graph()
     with pytest.raises(StoreError, match="no relations"):

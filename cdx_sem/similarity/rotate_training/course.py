@@ -15,7 +15,7 @@ from cdx_sem.base.errors import StoreError
 from cdx_sem.base.extras import require
 from cdx_sem.base.notices import count, progress
 from cdx_sem.graph.graph import Graph
-from cdx_sem.graph.vectors import Record, Shelf
+from cdx_sem.graph.vectors import Record, Shelf, Vectors
 from cdx_sem.similarity.rotate import rotate_shelf
 from cdx_sem.similarity.rotate_training.checkpoint import restore_checkpoint, save_checkpoint
 from cdx_sem.similarity.rotate_training.quality import quality
@@ -45,7 +45,7 @@ class _Progress:
 
 
 def train_rotate(graph: Graph, settings: Settings, device: str = "auto") -> Record:
-    """Train and store the vectors, unless those of this graph and these settings are there."""
+    """Train and store the vectors, unless those of these triples and settings are there."""
     require("embeddings", "Training RotatE", "pykeen", "torch")
     shelf = rotate_shelf(graph)
     asked = {"recipe": RECIPE, **asdict(settings)}
@@ -61,17 +61,29 @@ def train_rotate(graph: Graph, settings: Settings, device: str = "auto") -> Reco
             triples = relation_triples(graph)
         if (triples.rows[:, 1] == TYPE_RELATION).all():
             raise StoreError("The graph has no relations between concepts for RotatE to learn.")
+        per_row = {"trained": _related(triples)[: len(graph.concepts)]}
+        identity = _identity(triples, settings)
+        if earlier := _trained_before(shelf, identity):
+            return shelf.publish(earlier.everything(), per_row, earlier.record.details)
         with training.memory_for(triples.entities, settings):
             trainer = training.Trainer(triples.entities, triples.relations, settings, device)
-            measured = _train(trainer, triples, len(graph.concepts), shelf)
+            measured = _train(trainer, triples, shelf)
             matrix = joined_parts(trainer.array("entities")[: len(graph.concepts)])
-        details = {**asked, "triples": len(triples.rows), **measured}
-        return shelf.publish(matrix, {"trained": _related(triples)[: len(matrix)]}, details)
+        details = {**asked, "identity": identity, "triples": len(triples.rows), **measured}
+        return shelf.publish(matrix, per_row, details)
 
 
-def _train(trainer: "Trainer", triples: Triples, concepts: int, shelf: Shelf) -> dict[str, Any]:
+def _trained_before(shelf: Shelf, identity: str) -> Vectors | None:
+    """Stale vectors that training would only repeat: the graph changed in names or mappings."""
+    stale = shelf.sound(stale_too=True)
+    if stale is None or stale.record.count != len(shelf.graph.concepts):
+        return None
+    return stale if stale.record.details.get("identity") == identity else None
+
+
+def _train(trainer: "Trainer", triples: Triples, shelf: Shelf) -> dict[str, Any]:
     """The last epochs take the held-out triples in too, once those have been predicted."""
-    settings = trainer.settings
+    settings, concepts = trainer.settings, len(shelf.graph.concepts)
     seen, held = hold_out(triples, settings.seed)
     first_epochs = settings.epochs - math.ceil(settings.epochs * _SHARE_ON_ALL_TRIPLES)
     course = _Course(trainer, shelf.unfinished / "checkpoint.npz", _identity(triples, settings))
@@ -109,8 +121,10 @@ class _Course:
 
 
 def _identity(triples: Triples, settings: Settings) -> str:
-    digest = hashlib.sha256(triples.rows.data).hexdigest()
-    return json.dumps([RECIPE, digest, triples.entities, asdict(settings)])
+    """A digest of all that decides the vectors."""
+    digest = hashlib.sha256(triples.rows.data)
+    digest.update(json.dumps([RECIPE, triples.entities, asdict(settings)]).encode())
+    return digest.hexdigest()[:20]
 
 
 def _related(triples: Triples) -> NDArray[np.bool_]:

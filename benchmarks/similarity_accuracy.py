@@ -1,0 +1,94 @@
+"""Each similarity's accuracy on the real crowds, with both propagations, as a Markdown table.
+
+    python -m benchmarks.similarity_accuracy DATA_DIR --encoder MODEL [--store DIR]
+
+The store needs that encoder's vectors and RotatE's. The figures are those of
+`evaluate --sizes all --gold-linking none`: the mean reciprocal rank of whole groups, and its gain
+over no similarity with a 95% interval. Each crowd is linked once for all the methods.
+"""
+
+import argparse
+from dataclasses import replace
+from itertools import product
+from pathlib import Path
+
+from cdx_sem.api.inputs import read_inputs
+from cdx_sem.api.space import Space
+from cdx_sem.base.method import PROPAGATIONS, SIMILARITIES, Method
+from cdx_sem.evaluation.groups import Sampling, design
+from cdx_sem.evaluation.sizes import parse_sizes
+from cdx_sem.evaluation.statistics import clusters
+from cdx_sem.evaluation.trials import Arm, baseline, run_trials
+from cdx_sem.pooling.crowd import Crowd
+from cdx_sem.pooling.scorer import RuleScorer
+from cdx_sem.results.accuracy import ACCURACY_COLUMNS, accuracy_rows
+
+CROWDS = {
+    "Physicians": ("physicians-and-checkers", ("physician",)),
+    "Physicians and checkers": ("physicians-and-checkers", ()),
+    "Language models": ("language-models", ()),
+}
+AVERAGED = ("hop", "ted", "rotate")
+
+
+def methods(common: Method) -> list[Method]:
+    choices = [*((name,) for name in SIMILARITIES if name != "none"), AVERAGED]
+    spreading = [
+        replace(common, similarity=names, propagation=propagation)
+        for names, propagation in product(choices, PROPAGATIONS)
+    ]
+    return [replace(common, similarity="none"), *spreading]
+
+
+def column(space: Space, folder: Path, common: Method) -> tuple[int, list[str]]:
+    """The number of cases, and a cell for each method."""
+    inputs = read_inputs(
+        space,
+        folder / "responses.csv",
+        common,
+        gold=folder / "gold.csv",
+        respondents=None,
+        synonyms=None,
+        column=None,
+    )
+    crowd = Crowd(space.graph(), inputs, common, for_scoring=True)
+    assert crowd.key is not None
+    plan = design(crowd, Sampling(parse_sizes("all"), 100, None, common.seed), None)
+    arms = [Arm(RuleScorer(crowd, method), plan.chosen) for method in methods(common)]
+    base, *trials = run_trials(
+        crowd, plan.cases, [Arm(baseline(crowd), plan.random), *arms], "exact"
+    )
+    cells = []
+    for values in trials:
+        (row,) = accuracy_rows(plan.sizes, values, base, clusters(plan.cases, crowd.key), 0)
+        figures = dict(zip(ACCURACY_COLUMNS, row, strict=True))
+        gain = ", {mrr_diff:+.3f} ({mrr_diff_low:+.3f} to {mrr_diff_high:+.3f})" if cells else ""
+        cells.append(("{mrr:.3f}" + gain).format(**figures))
+    return len(plan.cases), cells
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--encoder")
+    parser.add_argument("--store")
+    arguments = parser.parse_args()
+    space = Space(arguments.store)
+    common = Method(gold_linking="none", encoder=arguments.encoder)
+    headers = ["Similarity", "Propagation"]
+    rows = [
+        [" + ".join(f"`{name}`" for name in each.similarity), each.propagation]
+        for each in methods(common)
+    ]
+    rows[0][1] = ""
+    for title, (folder, role) in CROWDS.items():
+        cases, cells = column(space, arguments.data / "crowds" / folder, replace(common, role=role))
+        headers.append(f"{title} ({cases} cases)")
+        for row, cell in zip(rows, cells, strict=True):
+            row.append(cell)
+    for line in (headers, ["---"] * len(headers), *rows):
+        print(f"| {' | '.join(line)} |")
+
+
+if __name__ == "__main__":
+    main()
