@@ -38,12 +38,23 @@ __all__ = [
 ]
 
 
-def open(store: str | os.PathLike[str] | None = None) -> "Workspace":
-    """Open a store, which must exist.
+def open(
+    store: str | os.PathLike[str] | None = None,
+    *,
+    endpoint: str | None = None,
+    refresh: bool = False,
+    create: bool = False,
+) -> "Workspace":
+    """Open a store. It must exist, unless `create` asks for an empty one, for `kg.load` to fill.
 
     Without one, it is the store in CDX_SEM_STORE, or else your own, which fills itself with the
-    bundled graph on first use.
+    bundled graph on first use. With `endpoint` the graph is read from that SPARQL endpoint, and
+    `refresh` reads it anew instead of using the indexes kept from last time.
     """
-    from cdx_sem.api.workspace import open_workspace
+    from cdx_sem.api.creating import create_store
+    from cdx_sem.api.space import Space
+    from cdx_sem.api.workspace import Workspace
 
-    return open_workspace(store)
+    if create:
+        create_store(store)
+    return Workspace(Space(store, endpoint=endpoint, refresh=refresh))

@@ -1,11 +1,21 @@
 """The object that `cdx_sem.open` gives: the verbs, bound to one store."""
 
 import functools
-import os
 from collections.abc import Callable
 from typing import Concatenate, ParamSpec, TypeVar
 
-from cdx_sem.api import aggregate, evaluate, runs
+from cdx_sem.api import (
+    aggregate,
+    evaluate,
+    exploring,
+    info,
+    loading,
+    query,
+    runs,
+    similarity,
+    study,
+    validation,
+)
 from cdx_sem.api.space import Space
 
 P = ParamSpec("P")
@@ -34,16 +44,30 @@ class Runs(_Bound):
     delete = _verb(runs.delete)
 
 
+class KnowledgeGraph(_Bound):
+    """The graph: changing it, and looking into it."""
+
+    load = _verb(loading.load)
+    drop = _verb(loading.drop)
+    export = _verb(info.export)
+    info = _verb(info.info)
+    search = _verb(exploring.search)
+    show = _verb(exploring.show)
+    paths = _verb(exploring.paths)
+    subgraph = _verb(exploring.subgraph)
+    similarity = _verb(similarity.similarity)
+    validate = _verb(validation.validate)
+
+
 class Workspace(_Bound):
     """A store and its graph. It holds nothing open, and may be shared between threads."""
 
     def __init__(self, space: Space) -> None:
         super().__init__(space)
         self.runs = Runs(space)
+        self.kg = KnowledgeGraph(space)
 
     aggregate = _verb(aggregate.aggregate)
     evaluate = _verb(evaluate.evaluate)
-
-
-def open_workspace(store: str | os.PathLike[str] | None) -> Workspace:
-    return Workspace(Space(store))
+    study = _verb(study.study)
+    query = _verb(query.query)

@@ -91,6 +91,11 @@ class Collective:
             for member, differential in enumerate(slate.differentials)
         ]
 
+    def own_scores(self) -> list[float]:
+        """By slot, the part of the score that is owed to its own votes."""
+        own: list[float] = np.diagonal(self.scorer.flows(self.case, self.tally)).tolist()
+        return own
+
     def support(self, entry: Ranked) -> Support:
         slate, ballots = self.case.slate, self.tally.ballots
         mentions = np.flatnonzero(ballots.counted[0] & (ballots.slots[0] == entry.slot))

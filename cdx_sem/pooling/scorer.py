@@ -13,6 +13,7 @@ from cdx_sem.aggregation.weights import WEIGHTINGS, weigh
 from cdx_sem.base.method import Method
 from cdx_sem.pooling.case import Ballots, Case
 from cdx_sem.pooling.crowd import Crowd
+from cdx_sem.pooling.networks import mean_networks
 from cdx_sem.similarity.measure import measures
 
 
@@ -53,7 +54,7 @@ class RuleScorer:
         self._weightings = [WEIGHTINGS[name] for name in method.weight if name != "equal"]
         self.signals = {each.signal: crowd.signal(each.signal) for each in self._weightings}
         chosen = measures(crowd.graph, method)
-        self._matrices = [crowd.matrices(name, measure) for name, measure in chosen.items()]
+        self._networks = mean_networks(crowd, chosen) if chosen else None
         self.parameters = {
             f"{name}.{parameter}": value
             for name, measure in chosen.items()
@@ -70,21 +71,17 @@ class RuleScorer:
 
     def flows(self, case: Case, tally: Tally) -> Floats:
         base, nominated = tally.base[0], tally.ballots.nominated[0]
-        if not self._matrices:
+        if self._networks is None:
             return np.diag(base)
         if self._method.propagation == "direct":
-            return propagation.direct_flows(base, nominated, self._similarity(case))
+            return propagation.direct_flows(base, nominated, self._networks(case))
         return propagation.pagerank_flows(
-            base, nominated, self._similarity(case), self._method.damping, tally.scores[0]
+            base, nominated, self._networks(case), self._method.damping, tally.scores[0]
         )
 
     def _spread(self, case: Case, base: Floats, nominated: Flags) -> Floats:
-        if not self._matrices:
+        if self._networks is None:
             return base
         if self._method.propagation == "direct":
-            return propagation.direct(base, nominated, self._similarity(case))
-        return propagation.pagerank(base, nominated, self._similarity(case), self._method.damping)
-
-    def _similarity(self, case: Case) -> Floats:
-        first, *others = (each[case.number] for each in self._matrices)
-        return sum(others, first) / len(self._matrices)
+            return propagation.direct(base, nominated, self._networks(case))
+        return propagation.pagerank(base, nominated, self._networks(case), self._method.damping)

@@ -105,9 +105,10 @@ def _collective(run: Run, case: str, collective: Collective) -> Iterator[str]:
         none.append(("cdx:noneProbability", collective.none_of_these))
         none.append(("cdx:noneInSet", bool(in_set[0, -1])))
     yield _values(none)
+    own = collective.own_scores()
     for number, entry in enumerate(collective.entries, 1):
         yield _entry(node, number, entry.rank, case, judge, entry.target)
-        yield _values(_scored(collective, entry))
+        yield _values([*_scored(collective, entry), ("cdx:ownScore", own[entry.slot])])
 
 
 def _scored(collective: Collective, entry: Ranked) -> Properties:

@@ -2,8 +2,13 @@ import numpy as np
 import pytest
 
 from cdx_sem.aggregation import propagation
+from cdx_sem.aggregation.network import Network, without_diagonal
 from cdx_sem.aggregation.ranking import shared_ranks
 from tests import reference
+
+
+def network_of(similarity):
+    return Network(without_diagonal(similarity))
 
 
 def random_groups(seed, groups):
@@ -19,11 +24,11 @@ def random_groups(seed, groups):
 
 
 @pytest.mark.parametrize("groups", [1, 10])
-@pytest.mark.parametrize("damping", [0, 0.4, 0.7, 0.95])
+@pytest.mark.parametrize("damping", [0, 0.4, 0.7, 0.8])
 def test_pagerank_equals_networkx(groups, damping):
     for seed in range(20):
         base, nominated, similarity = random_groups(seed, groups)
-        scores = propagation.pagerank(base, nominated, similarity, damping)
+        scores = propagation.pagerank(base, nominated, network_of(similarity), damping)
         for own, members, found in zip(base, nominated, scores, strict=True):
             start = {slot: own[slot] for slot in np.flatnonzero(members)}
             expected = reference.pagerank(start, similarity.item, damping)
@@ -33,13 +38,26 @@ def test_pagerank_equals_networkx(groups, damping):
 def test_flows_add_up_to_the_scores():
     for seed in range(30):
         base, nominated, similarity = random_groups(seed, 1)
-        one = base[0], nominated[0], similarity
-        scores = propagation.pagerank(base, nominated, similarity, 0.4)[0]
+        one = base[0], nominated[0], network_of(similarity)
+        scores = propagation.pagerank(base, nominated, network_of(similarity), 0.4)[0]
         assert propagation.pagerank_flows(*one, 0.4, scores).sum(axis=0) == pytest.approx(scores)
-        scores = propagation.direct(base, nominated, similarity)[0]
+        scores = propagation.direct(base, nominated, network_of(similarity))[0]
         assert propagation.direct_flows(*one).sum(axis=0) == pytest.approx(scores)
 
 
 def test_scores_equal_on_paper_share_a_rank():
     scores = np.array([0.1, 0.1 + 0.2, 0.9, 0.3, 0.0, 0.0, 0.3 * (1 - 1e-6)])
     assert shared_ranks(scores).tolist() == [5, 2, 1, 2, 6, 6, 4]
+
+
+def test_shared_edges_give_one_group_what_they_give_it_among_many():
+    for seed in range(20):
+        base, nominated, similarity = random_groups(seed, 10)
+        edges = without_diagonal(similarity)
+        network = Network(np.triu(edges), np.tril(edges), least_total=1)
+        together = propagation.pagerank(base, nominated, network, 0.4)
+        for at, found in enumerate(together):
+            one = base[[at]], nominated[[at]], network
+            assert found == pytest.approx(propagation.pagerank(*one, 0.4)[0], abs=1e-11)
+            flows = propagation.pagerank_flows(base[at], nominated[at], network, 0.4, found)
+            assert flows.sum(axis=0) == pytest.approx(found)

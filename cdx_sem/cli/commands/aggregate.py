@@ -44,7 +44,8 @@ def command(
     """Rank a collective diagnosis for each case, and save the run.
 
     RESPONSES are files, or - for standard input, with the columns case_id, respondent_id and
-    diagnosis, and optionally rank, concept, role, confidence and response_time.
+    diagnosis, and optionally rank, concept, role, confidence and response_time. They may also be
+    RDF: a file, run:ID for a saved run, or graph: for evaluations in the graph.
 
     \b
     Examples:
