@@ -18,4 +18,16 @@ def lexical_linker(graph: Graph) -> LexicalLinker:
 def linker_for(graph: Graph, method: Method) -> Linker:
     if method.linker == "exact":
         return exact_linker(graph)
-    return lexical_linker(graph)
+    if method.linker == "lexical":
+        return lexical_linker(graph)
+    from cdx_sem.graph.encoder import load_encoder
+    from cdx_sem.graph.name_vectors import name_vectors
+    from cdx_sem.linking.encoded import HybridLinker, PaperLinker
+
+    if method.linker == "paper":
+        return PaperLinker(graph, exact_linker(graph), name_vectors(graph, method.encoder))
+    encoder = load_encoder(method.encoder)
+    return graph.keep(
+        ("linker", "hybrid", encoder.name),
+        lambda: HybridLinker(graph, lexical_linker(graph), encoder),
+    )

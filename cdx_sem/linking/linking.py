@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from cdx_sem.base.method import Method
 from cdx_sem.base.notices import progress
-from cdx_sem.base.vocabulary import concept_id
 from cdx_sem.graph.graph import Graph
-from cdx_sem.linking import review, summary
+from cdx_sem.linking import summary
 from cdx_sem.linking.candidate import Target
 from cdx_sem.linking.context import make_slate
-from cdx_sem.linking.given import GivenConcepts, Synonyms, unknown
+from cdx_sem.linking.given import GivenConcepts, Synonyms
 from cdx_sem.linking.lexicon import lexicon_of
 from cdx_sem.linking.linkers import exact_linker, linker_for
 from cdx_sem.linking.proposal import Linker, Proposal
+from cdx_sem.linking.review import EntryRules
 from cdx_sem.linking.slate import Slate
 from cdx_sem.responses.records import Answer, Differential, Entry
 
@@ -84,41 +84,17 @@ def link_answers(
 def _proposals(
     graph: Graph, entries: Sequence[Entry], method: Method, synonyms: Sequence[Answer]
 ) -> list[Proposal]:
-    given = GivenConcepts(graph, method.unknown_concept)
-
-    def stated(entry: Entry) -> Proposal | None:
-        """What the row itself settles, or None where its text is needed."""
-        if entry.link_method and review.is_rejected(entry):
-            return linker_for(graph, method).reject(entry.text or concept_id(entry.concept))
-        by_text = method.relink or entry.link_method in review.FROM_TEXT
-        if not entry.concept or (entry.text and by_text):
-            return None
-        link = given.candidate(entry.concept, entry.place)
-        if link is None:
-            return None if entry.text else Proposal(unknown(entry.concept))
-        return Proposal(link._replace(method="corrected") if _was_corrected(entry) else link)
-
-    def reviewed(entry: Entry, proposal: Proposal) -> Proposal:
-        """A `link` file's row keeps its text's proposal unless the user chose another concept."""
-        if method.relink or not entry.concept or review.is_untouched(graph, entry, proposal):
-            return proposal
-        link = given.candidate(entry.concept, entry.place)
-        return Proposal(link._replace(method="corrected")) if link else proposal
-
-    settled = list(map(stated, entries))
-    texts = [entry.text for entry, known in zip(entries, settled, strict=True) if known is None]
+    rules = EntryRules(graph, method)
+    stated = list(map(rules.stated, entries))
+    texts = [entry.text for entry, known in zip(entries, stated, strict=True) if known is None]
     own_wording = Synonyms(graph, synonyms, method.unknown_concept)
     by_text = _by_text(texts, linker_for(graph, method), own_wording) if texts else {}
     proposals = [
-        known or reviewed(entry, by_text[entry.text])
-        for entry, known in zip(entries, settled, strict=True)
+        known or rules.reviewed(entry, by_text[entry.text])
+        for entry, known in zip(entries, stated, strict=True)
     ]
-    given.report("responses")
+    rules.given.report("responses")
     return proposals
-
-
-def _was_corrected(entry: Entry) -> bool:
-    return entry.link_method == "corrected"
 
 
 def _by_text(texts: Iterable[str], linker: Linker, synonyms: Synonyms) -> dict[str, Proposal]:

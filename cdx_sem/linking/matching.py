@@ -54,10 +54,25 @@ class Matcher:
         forms = self._lexicon.terms.rows([term for term in terms if term not in weights.LIGHT])
         return self._scored(_Query(self._lexicon, terms), forms) if forms else {}
 
-    def similar(self, terms: Sequence[str], most: int = 0) -> dict[int, Match]:
+    def similar(self, terms: Sequence[str]) -> dict[int, Match]:
         """By concept, the most similar names that do not contradict the terms."""
         query = _Query(self._lexicon, terms)
-        return self._scored(query, self._shortlist(query, most or _SHORTLIST))
+        return self._scored(query, self._shortlist(query, _SHORTLIST))
+
+    def containing(self, terms: Sequence[str], most: int) -> dict[int, float]:
+        """For a search: by concept, how much of the terms a name has, with short names ahead."""
+        lexicon = self._lexicon
+        query = _Query(lexicon, terms)
+        total = sum(map(lexicon.weights.__getitem__, query.costs)) + query.unknown_cost
+        found: dict[int, float] = {}
+        for form in self._shortlist(query, most, keep_light=True):
+            numbers = lexicon.form_terms[form]
+            shared = sum(lexicon.weights[n] for n in numbers if n in query.costs)
+            more = sum(lexicon.weights[n] for n in numbers) - shared
+            score = shared / (total + _NAMED * more) * lexicon.form_merits[form]
+            concept = lexicon.form_concepts[form]
+            found[concept] = max(score * self._prominence(concept), found.get(concept, 0))
+        return found
 
     def weight(self, terms: Sequence[str]) -> float:
         """How much the terms say."""
@@ -70,10 +85,10 @@ class Matcher:
         label = {self._strings[number] for number in self._lexicon.label_terms[concept]}
         return contradict(set(terms) - own, label.difference(terms))
 
-    def _shortlist(self, query: _Query, most: int) -> list[int]:
+    def _shortlist(self, query: _Query, most: int, keep_light: bool = False) -> list[int]:
         """The best forms by shared weight alone, and all those of a term as rare as a gene's."""
         lexicon = self._lexicon
-        telling = [n for n in query.costs if self._strings[n] not in weights.LIGHT]
+        telling = [n for n in query.costs if keep_light or self._strings[n] not in weights.LIGHT]
         if not telling:
             return []
         telling.sort(key=lambda number: (-query.costs[number], number))
@@ -131,11 +146,16 @@ class Matcher:
                 cost *= _INHERITED
             said_cost += cost
         missed = _SAID * said_cost + _NAMED * named_cost + _SWAPPED * min(said_cost, named_cost)
-        obscurity = _PROMINENCE / (1 + math.log(lexicon.name_counts[concept]))
-        score: float = shared / (shared + missed) * lexicon.form_merits[form] * (1 - obscurity)
+        score: float = (
+            shared / (shared + missed) * lexicon.form_merits[form] * self._prominence(concept)
+        )
         if score <= least or self._crosses(query, concept, said, named, own):
             return 0.0
         return score
+
+    def _prominence(self, concept: int) -> float:
+        """Just under 1. A concept with many names is one that people often speak of."""
+        return 1 - _PROMINENCE / (1 + math.log(self._lexicon.name_counts[concept]))
 
     def _crosses(
         self, query: _Query, concept: int, said: Collection[int], named: list[int], own: list[int]

@@ -51,7 +51,10 @@ class Phrases:
             findings = self._abbreviated(self._abbreviations[words[0]], hits)
             if findings:
                 return findings
-        return {hit.concept: Found(self._merit(hit, hits[0]), "exact") for hit in hits}
+        findings = {}
+        for hit in hits:
+            findings.setdefault(hit.concept, Found(self._merit(hit, hits[0]), "exact"))
+        return findings
 
     def _find(self, words: Words) -> Findings:
         findings = self.named(words)
@@ -68,6 +71,10 @@ class Phrases:
     def _hits(self, words: Words) -> list[Hit]:
         """A finding's own label outranks a disorder's loose synonym."""
         hits = self._exact.find(words)
+        if hits and hits[0].standing and len(words) > 1:
+            # "X" may be listed under some wider class, and be the label "X disease" all the same.
+            labelled = self._exact.find((*words, "disease"))
+            hits += [hit for hit in labelled if not hit.standing and hit.concept != hits[0].concept]
         if len(hits) > 1:
             hits.sort(key=lambda hit: (hit.kind > Kind.FINDING, hit.standing))
         return hits

@@ -7,6 +7,7 @@ import numpy as np
 
 from cdx_sem.base.notices import count, some, warn
 from cdx_sem.base.vocabulary import concept_id
+from cdx_sem.graph.ancestry import ancestors
 from cdx_sem.graph.graph import Graph
 from cdx_sem.linking.candidate import Candidate
 from cdx_sem.linking.linkers import lexical_linker
@@ -74,13 +75,4 @@ def _contradicts(graph: Graph, text: str, concept: int) -> bool:
     named = proposal.first.target.position
     if proposal.first.score < CONFIDENT or concept in (o.target.position for o in proposal.others):
         return False
-    return concept not in _lineage(graph, named) and named not in _lineage(graph, concept)
-
-
-def _lineage(graph: Graph, concept: int) -> set[int]:
-    found, waiting = {concept}, [concept]
-    while waiting:
-        parents = set(graph.hierarchy.parents[waiting.pop()].tolist()) - found
-        found |= parents
-        waiting += parents
-    return found
+    return concept not in ancestors(graph, named) and named not in ancestors(graph, concept)

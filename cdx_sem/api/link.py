@@ -1,0 +1,69 @@
+"""The `link` verb."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from cdx_sem.api.inputs import Columns, ResponsesInput, responses_from
+from cdx_sem.api.space import Space
+from cdx_sem.base.method import Method
+from cdx_sem.base.notices import collecting
+from cdx_sem.linking.linking import link_in_full
+from cdx_sem.responses.reading import Input, read_synonyms
+from cdx_sem.results.links import Links, linked_rows
+from cdx_sem.results.sssom import sssom_text
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Linking:
+    """Some responses with their concepts."""
+
+    def __init__(self, links: Links, warnings: Sequence[str]) -> None:
+        self._links = links
+        self.warnings = tuple(warnings)
+
+    @cached_property
+    def table(self) -> "pd.DataFrame":
+        """The input's columns, and concept, label, link_method, link_score and alternatives.
+
+        It is valid as responses, so it can be corrected and then passed to the other verbs.
+        """
+        return self._links.table().frame()
+
+    def to_sssom(self) -> str:
+        """The text of a SSSOM file that maps each distinct wording to its concept."""
+        return sssom_text(self._links)
+
+
+def link(
+    space: Space,
+    responses: ResponsesInput,
+    method: Method | None = None,
+    *,
+    synonyms: "Input | None" = None,
+    column: Columns = None,
+) -> Linking:
+    """Link each entry to a concept, with its whole case as the context.
+
+    Of the method, only `where`, `linker`, `encoder`, `relink` and `unknown_concept` matter.
+    """
+    with collecting() as warnings:
+        links = make_links(space, responses, method or Method(), synonyms=synonyms, column=column)
+    return Linking(links, warnings)
+
+
+def make_links(
+    space: Space,
+    responses: ResponsesInput,
+    method: Method,
+    *,
+    synonyms: "Input | None" = None,
+    column: Columns = None,
+) -> Links:
+    """The links behind `link`, with the detail that the terminal and the pages show."""
+    read = responses_from(space, responses, method, column)
+    own_wording = () if synonyms is None else read_synonyms(synonyms)
+    graph = space.graph()
+    return linked_rows(graph, read, link_in_full(graph, read.differentials, method, own_wording))

@@ -1,0 +1,62 @@
+"""Links in the terminal: each distinct one once, the least certain first."""
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from cdx_sem.base.notices import count
+from cdx_sem.base.vocabulary import concept_id
+from cdx_sem.cli.output import print_table
+from cdx_sem.linking.candidate import Candidate
+from cdx_sem.linking.proposal import CONFIDENT
+from cdx_sem.results.links import Links
+from cdx_sem.results.tables import Cell, Table
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+_COLUMNS = ("diagnosis", "entries", "concept", "method", "score", "alternatives")
+_ALTERNATIVES = 2
+_LONGEST_TEXT = 120
+
+
+def print_links(console: "Console", links: Links) -> None:
+    uses: Counter[tuple[str, Candidate]] = Counter()
+    alternatives: dict[tuple[str, Candidate], tuple[Candidate, ...]] = {}
+    for entry, chosen, others in links.links:
+        key = (entry.text or concept_id(entry.concept), chosen)
+        uses[key] += 1
+        alternatives.setdefault(key, others)
+    rows: list[tuple[Cell, ...]] = []
+    for key in sorted(uses, key=lambda key: (_certainty(key[1]), -uses[key], key)):
+        text, chosen = key
+        concept = f"{concept_id(chosen.target.iri)} {links.label(chosen)}".strip()
+        listed = "; ".join(map(links.shown, alternatives[key][:_ALTERNATIVES]))
+        rows.append((_shortened(text), uses[key], concept, chosen.method, chosen.score, listed))
+    print_table(console, Table(_COLUMNS, rows))
+    console.print()
+    total = len(links.links)
+    coverage = [(m, n, f"{n / total:.1%}".rjust(6), sure) for m, n, sure in links.coverage()]
+    print_table(console, Table(("method", "entries", "share", "confident"), coverage))
+    console.print(f"\nCoverage: {_linked(links)}.")
+
+
+def coverage_line(links: Links) -> str:
+    methods = ", ".join(f"{each.method} {each.entries:,}" for each in links.coverage())
+    return f"Coverage: {_linked(links)}. By method: {methods}."
+
+
+def _linked(links: Links) -> str:
+    linked = sum(link.chosen.target.position >= 0 for link in links.links)
+    confident = sum(each.confident for each in links.coverage())
+    return (
+        f"{linked:,} of {count(len(links.links), 'entry', 'entries')} linked, {confident:,} of "
+        f"them confidently (a score of {CONFIDENT} or more)"
+    )
+
+
+def _certainty(link: Candidate) -> float:
+    return link.score if link.target.position >= 0 else 0
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 1] + "…"
