@@ -1,0 +1,100 @@
+"""Whatever is done to a source, it either gives valid triples or an error that names the file."""
+
+import gzip
+import random
+import shutil
+from pathlib import Path
+
+import pyoxigraph as ox
+import pytest
+
+from cdx_sem.base.errors import InputError
+from cdx_sem.graph.answers import scan
+from cdx_sem.graph.extraction import index
+from cdx_sem.graph.sources.reading import translate
+from tests.sources import samples as s
+
+ROUNDS = 80
+_INSERTS = [*(bytes([byte]) for byte in b'\t\n\r"\\<>{}[]!#:&@ -.09\x00\xff'), "\u2028".encode()]
+
+
+def converted(turtle, syntax):
+    return ox.serialize(ox.parse(turtle, ox.RdfFormat.TURTLE), format=syntax)
+
+
+SAMPLES = {
+    "a.obo": s.OBO_TEXT.encode(),
+    "a.obo.gz": gzip.compress(s.OBO_TEXT.encode(), mtime=0),
+    "a.sssom.tsv": s.SSSOM_TEXT.encode(),
+    "owl.ttl": s.OWL_TURTLE.encode(),
+    "a.owl": converted(s.OWL_TURTLE, ox.RdfFormat.RDF_XML),
+    "a.owx": s.OWL_XML.encode(),
+    "skos.ttl": s.SKOS_TURTLE.encode(),
+    "hacid.ttl": s.HACID_TURTLE.encode(),
+    "hacid.jsonld": converted(s.HACID_TURTLE, ox.RdfFormat.JSON_LD),
+}
+
+
+def damaged(content, draw):
+    at = draw.randrange(len(content))
+    lines = content.splitlines(keepends=True)
+    line = draw.randrange(len(lines))
+    return draw.choice(
+        [
+            content[:at],
+            content[:at] + content[at + draw.randint(1, 12) :],
+            content[:at] + draw.choice(_INSERTS) + content[at:],
+            content[:at] + draw.choice(_INSERTS) + content[at + 1 :],
+            b"".join(lines[:line] + lines[line + 1 :]),
+            b"".join([*lines[:line], draw.choice(lines), *lines[line:]]),
+        ]
+    )
+
+
+def loads(given, scratch):
+    """False if it is refused."""
+    try:
+        translations = translate([str(given)], None, scratch)
+    except InputError as error:
+        message = str(error)
+    else:
+        for each in translations:
+            triples = set(ox.parse(path=each.path, format=ox.RdfFormat.N_TRIPLES))
+            assert each.source.triples in (0, len(triples))
+            index(scan(each.path).answers)
+        return True
+    assert given.name in message
+    return False
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_damaged_files(name, file, tmp_path):
+    if name == "a.owx":
+        pytest.importorskip("owlready2")
+    draw = random.Random(name)
+    assert loads(file(name, SAMPLES[name]), tmp_path)
+    outcomes = [loads(file(name, damaged(SAMPLES[name], draw)), tmp_path) for _ in range(ROUNDS)]
+    assert not all(outcomes)
+
+
+def test_damaged_releases(tmp_path):
+    draw = random.Random(0)
+    folder = s.lungs().write(tmp_path / "release")
+    outcomes = set()
+    for path in draw.choices(sorted(folder.iterdir()), k=ROUNDS):
+        whole = path.read_bytes()
+        path.write_bytes(damaged(whole, draw))
+        outcomes.add(loads(folder, tmp_path))
+        path.write_bytes(whole)
+    assert outcomes == {True, False}
+
+
+@pytest.mark.parametrize("kind", ["zip", "tar"])
+def test_damaged_archives(kind, file, tmp_path):
+    draw = random.Random(kind)
+    (tmp_path / "in").mkdir()
+    file("in/a.obo", s.OBO_TEXT)
+    whole = Path(shutil.make_archive(tmp_path / "whole", kind, tmp_path / "in")).read_bytes()
+    whole = whole[:3072]  # The rest of a tar file is padding.
+    outcomes = [loads(file("archive", damaged(whole, draw)), tmp_path) for _ in range(ROUNDS)]
+    assert not all(outcomes)
