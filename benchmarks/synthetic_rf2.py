@@ -83,7 +83,7 @@ class _Generator:
         self.scale, self.random = scale, random.Random(seed)
         self.real = {name: _bundled_names(name) for name in ("mondo", "icd10cm", "hpo")}
         names = [name for each in self.real.values() for name in each]
-        self.words = [word for name in names for word in re.findall(r"[a-z]{4,}", name)]
+        self.words: list[str] = [word for name in names for word in re.findall(r"[a-z]{4,}", name)]
         self.rare_words = sorted(set(self.words))
         self.taken: set[str] = set()
         self.last_id = 1_000_000

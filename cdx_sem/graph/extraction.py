@@ -43,8 +43,10 @@ _ROLE_OF_SOURCE = np.array(
     np.int8,
 )
 _LABEL_LANGUAGES = {"en-us": 0, "en": 1, "": 2, "en-gb": 3}
+_REASONS = {reason.name.lower(): reason for reason in Redirect}
 
 Numbers = NDArray[Any]
+Steps = dict[str, dict[Redirect, set[str]]]
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,7 @@ def index(answers: Answers) -> Extraction:
         **_packed("iris", iris),
         **_packed("labels", _labels(names, len(iris))),
         "kinds": _kinds(answers.types, names, iris),
-        **_redirects(answers.redirects, {iri: at for at, iri in enumerate(iris.to_pylist())}),
+        **_redirects(answers.redirects, iris),
     }
     return Extraction(concepts, _names(names), _hierarchy(answers.broader, iris))
 
@@ -171,13 +173,20 @@ def _hierarchy(edges: pa.Table, iris: pa.Array) -> Arrays:
     }
 
 
-def _redirects(answer: pa.Table, position: dict[str, int]) -> Arrays:
-    steps: dict[str, dict[Redirect, set[str]]] = defaultdict(lambda: defaultdict(set))
-    for iri, why, target in zip(*answer.to_pydict().values(), strict=True):
-        reason = Redirect[why.upper()]
-        if reason is not Redirect.MAPPED or iri not in position:
-            steps[iri][reason].add(target)
-    canonical = np.arange(len(position), dtype=np.int32)
+def _redirects(answer: pa.Table, iris: pa.Array) -> Arrays:
+    mentioned = pa.chunked_array(answer["concept"].chunks + answer["target"].chunks, pa.string())
+    known = np.flatnonzero(pc.is_in(iris, mentioned.combine_chunks()))
+    position = dict(zip(iris.take(known).to_pylist(), known.tolist(), strict=True))
+    steps: Steps = defaultdict(dict)
+    columns = (
+        answer["concept"].to_pylist(),
+        answer["why"].to_pylist(),
+        answer["target"].to_pylist(),
+    )
+    for iri, why, target in zip(*columns, strict=True):
+        if why != "mapped" or iri not in position:
+            steps[iri].setdefault(_REASONS[why], set()).add(target)
+    canonical = np.arange(len(iris), dtype=np.int32)
     resolved = []
     for iri in sorted(steps):
         end = _follow(iri, steps, position, {iri})
@@ -194,7 +203,7 @@ def _redirects(answer: pa.Table, position: dict[str, int]) -> Arrays:
 
 
 def _follow(
-    iri: str, steps: dict[str, dict[Redirect, set[str]]], position: dict[str, int], seen: set[str]
+    iri: str, steps: Steps, position: dict[str, int], seen: set[str]
 ) -> tuple[str, Redirect] | None:
     """The one concept of the graph that `iri` leads to, and the reason for the first step."""
     if len(seen) > 20:
@@ -202,7 +211,7 @@ def _follow(
     for reason, targets in sorted(steps.get(iri, {}).items()):
         ends = set()
         for target in targets - seen:
-            further = _follow(target, steps, position, seen | targets)
+            further = _follow(target, steps, position, seen | targets) if target in steps else None
             ends.add(further[0] if further else target)
         if reason is Redirect.MAPPED:
             ends = {end for end in ends if end in position}

@@ -154,7 +154,8 @@ OWL_XML = (
 <Prefix name="rdfs" IRI="http://www.w3.org/2000/01/rdf-schema#"/>
 """
     + "".join(f'<Declaration><Class abbreviatedIRI="obo:TOY_{n}"/></Declaration>\n' for n in "1239")
-    + """<SubClassOf><Class abbreviatedIRI="obo:TOY_2"/><Class abbreviatedIRI="obo:TOY_1"/></SubClassOf>
+    + """
+<SubClassOf><Class abbreviatedIRI="obo:TOY_2"/><Class abbreviatedIRI="obo:TOY_1"/></SubClassOf>
 <SubClassOf><Class abbreviatedIRI="obo:TOY_2"/><ObjectSomeValuesFrom>
   <ObjectProperty abbreviatedIRI="obo:RO_0004026"/><Class abbreviatedIRI="obo:TOY_3"/>
 </ObjectSomeValuesFrom></SubClassOf>

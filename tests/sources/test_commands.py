@@ -135,6 +135,6 @@ def test_the_climate_example(cli, kg, store):
     assert all(row["concept"] for row in rows)
     assert [row["label"] for row in rows if row["rank"] == 1] == [
         "urban heat island mapping",
-        "seasonal streamflow forecast",
         "sea level rise projection",
+        "seasonal streamflow forecast",
     ]

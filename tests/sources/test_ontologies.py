@@ -133,8 +133,8 @@ def test_responses_coded_in_snomed_resolve_through_mappings(cli, file, tmp_path)
 
     agreeing = aggregate("acute pneumonia")
     assert f"{OBO.TOY_2},acute pneumonia" in agreeing.stdout
-    assert "contradict" not in agreeing.stderr
-    assert "contradict" in aggregate("chronic pneumonia").stderr
+    assert "typed text" not in agreeing.stderr
+    assert "chronic pneumonia -> acute pneumonia" in aggregate("chronic pneumonia").stderr
 
 
 @pytest.mark.parametrize("syntax", ["turtle", "nt", "xml", "json-ld", "trig", "nquads"])
@@ -156,6 +156,7 @@ def test_hacid_rdf_is_kept_whole_in_every_syntax(read, file, syntax):
         ("a.ttl", s.HACID_TURTLE[:-30], "line 7: the RDF is malformed or cut short"),
         ("a.owl", s.OWL_XML[:-20], r"line \d+: the XML is malformed or cut short"),
         ("a.rdf", f'<RDF xmlns="{rdflib.RDF}">\n\n<Description about="a b"/>\n</RDF>', "line 3"),
+        ("a.csv", "case_id,diagnosis\n1,flu\n", "line 1: this is not RF2, OBO"),
         ("a.ttl", "", "line 1: the file is empty"),
         ("a.owl", "<!DOCTYPE html><html></html>", "web page"),
         ("a.ofn", "Prefix(:=<http://a/>)\nOntology()", "functional"),

@@ -3,7 +3,7 @@ import re
 import shutil
 
 import pytest
-from rdflib import DCTERMS, OWL, RDF, RDFS, XSD, Literal, URIRef
+from rdflib import DCTERMS, OWL, RDF, RDFS, Literal, URIRef
 
 from cdx_sem.api.loading import load_into
 from cdx_sem.api.space import Space
@@ -178,7 +178,10 @@ def test_role_groups_become_description_nodes_with_stable_iris(read, tmp_path):
         frozenset({(unaligned, D["100001"])}),
         frozenset({(unaligned, D["100003"])}),
     }
-    strength = (MDX.hasPresentationStrengthNumeratorValue, Literal("2.5", datatype=XSD.decimal))
+    strength = (
+        MDX.hasPresentationStrengthNumeratorValue,
+        Literal("2.5", datatype="http://www.w3.org/2001/XMLSchema#decimal"),
+    )
     assert found.groups(D["100003"]) == {frozenset({site, strength})}
     assert len(set(found.graph.subjects(RDF.type, MDX.DisorderDescription))) == 5
     assert found.text == grouped(7, 3).text
@@ -209,7 +212,8 @@ def test_votes_for_a_retired_concept_go_to_its_replacement(cli, file, tmp_path):
     cli("kg", "load", lungs().write(tmp_path / "r"), "--store", tmp_path / "store")
     responses = file("r.csv", "case_id,respondent_id,concept\n1,a,100009\n1,b,100003\n")
     options = (responses, "--store", tmp_path / "store", "--format", "csv")
-    (row,) = cli("aggregate", *options).stdout.splitlines()[1:]
+    result = cli("aggregate", *options)
+    (row,) = result.stdout.splitlines()[1:]
     assert row.startswith("1,1,SCTID:100003,Pneumonia,")
     assert row.endswith(",2")
-    assert "replaced" in cli("link", *options).stdout
+    assert "SCTID:100009 -> SCTID:100003" in result.stderr

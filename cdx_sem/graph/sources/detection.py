@@ -9,6 +9,7 @@ from cdx_sem.base.vocabulary import PREFIXES
 from cdx_sem.graph.sources.files import File
 from cdx_sem.graph.sources.ntriples import read_triples, term
 
+FORMATS = "RF2, OBO, OWL, SKOS, SSSOM or RDF in the HACID shape"
 SUFFIXES = (
     *(".ttl", ".turtle", ".trig", ".nt", ".nq", ".n3", ".jsonld", ".rdf", ".owl", ".owx", ".skos"),
     *(".obo", ".sssom.tsv"),
@@ -18,9 +19,10 @@ SUFFIXES = (
 _SYNTAX_OF_START = {
     "xml": r"<(\?xml|!--|!DOCTYPE|[\w.-]+(:[\w.-]+)?\s)",
     "jsonld": r"(\[\s*)?\{\s*[\"}]|\[\s*\]\s*$",
-    "obo": r"(!.*\s+)*+(\[(Term|Typedef)\]|(format-version|data-version|ontology):\s(?![\s\S]*<))",
     "sssom": r"(#.*\s+)*+.*\bsubject_id\b",
     "functional": r"(#.*\s+)*+(Prefix|Ontology)\s*(\(|:\s)",
+    "obo": r"(!.*\s+)*+(\[(Term|Typedef)\]|[a-z][\w-]*: )",
+    "trig": r"(?i)[@<#\[{(]|_:|(prefix|base|graph|version)\s",
 }
 _HACID = "<https://w3id.org/hacid/"
 _SKOS_STRUCTURE = {
@@ -58,9 +60,11 @@ def syntax_of(file: File) -> str:
         raise file.error(1, "OBO Graphs JSON is not read. Load the .obo or .owl of the release.")
     if file.suffix == ".tsv":
         return "sssom"
-    if syntax in (None, "sssom") and file.suffix in (".ttl", ".trig", ".nt"):
+    if syntax in (None, "obo", "sssom") and file.suffix in (".ttl", ".trig", ".nt"):
         return "trig"
-    return syntax or ("nquads" if file.suffix == ".nq" or _has_quads(text) else "trig")
+    if syntax is None:
+        raise file.error(1, f"this is not {FORMATS}, plain or packed as zip, tar, gz, bz2 or xz.")
+    return "nquads" if syntax == "trig" and (file.suffix == ".nq" or _has_quads(text)) else syntax
 
 
 def _has_quads(text: str) -> bool:

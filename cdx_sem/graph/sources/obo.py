@@ -18,7 +18,7 @@ from cdx_sem.graph.sources.terms import Term, Terms, write_terms
 _TAG = re.compile(r"([\w-]+):\s*(.*)")
 _STANZA = re.compile(r"\[(\w+)\]\s*(?:!.*)?")
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*+)"\s*(.*)')
-_QUALIFIERS = r'\{\s*+[^\s={}"]++\s*+=(?:[^"}]|"(?:[^"\\]|\\.)*+")*+\}'
+_QUALIFIERS = r'\{\s*+[^\s={}"]++\s*+=(?:[^"{}]|"(?:[^"\\]|\\.)*+")*+\}'
 # A value ends before its qualifiers, or before a comment, which follows white space.
 _VALUE = re.compile(rf"(?:\\.|(?!{_QUALIFIERS}\s*+(?:!|$))[^\s\\]|\s++(?!!)|\\$)*+")
 _ESCAPES = {"n": " ", "t": " ", "W": " "}

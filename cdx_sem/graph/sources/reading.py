@@ -34,7 +34,6 @@ _RDF_SYNTAXES = {
     "jsonld": ox.RdfFormat.JSON_LD,
     "xml": ox.RdfFormat.RDF_XML,
 }
-_FORMATS = "RF2, OBO, OWL, SKOS, SSSOM or RDF in the HACID shape"
 
 
 @dataclass(frozen=True)
@@ -85,7 +84,7 @@ def _files(given: str, scratch: Path) -> tuple[list[File], list[File]]:
     known = [file for file in files if file.name.lower().endswith(detection.SUFFIXES)]
     known = known or (files if len(files) == 1 else [])
     if not known:
-        raise InputError(f"{place} holds no file that is named like {_FORMATS}.")
+        raise InputError(f"{place} holds no file that is named like {detection.FORMATS}.")
     if others := [file.name for file in files if file not in known]:
         warn(f"Not read in {place}, as not named like a terminology: {some(others)}.")
     return [], known
@@ -117,7 +116,9 @@ def _translated(documents: Sequence[_Document], path: Path) -> Translation:
         paths = [each.triples for each in documents if each.triples]
         shape = detection.shape_of(paths)
         if shape is None:
-            raise first.file.error(None, f"it holds no concepts or mappings. Give {_FORMATS}.")
+            raise first.file.error(
+                None, f"it holds no concepts or mappings. Give {detection.FORMATS}."
+            )
         translation = _translated_rdf(paths, replace(source, format=shape), path)
     if not translation.path.stat().st_size:
         left_out = "".join(f" Skipped: {n:,} {why}." for why, n in translation.skipped.items())

@@ -10,6 +10,7 @@ from cdx_sem.graph.sources.rf2.writing import Writer, among, concept, distinct, 
 
 _FULLY_SPECIFIED_NAME = 900000000000003001
 _SYNONYM = 900000000000013009
+NAME_TYPES = [_FULLY_SPECIFIED_NAME, _SYNONYM]
 _PREFERRED = 900000000000548007
 _US_ENGLISH = 900000000000509007
 _GB_ENGLISH = 900000000000508004
@@ -20,8 +21,6 @@ _LABEL_LANGUAGES = ("en-us", "en", "en-gb")
 
 def write_names(writer: Writer, descriptions: pa.Table, members: pa.Table) -> pa.Table:
     """Returns the HACID `class` of each `concept` whose semantic tag gives one."""
-    known = among(descriptions["typeId"], [_FULLY_SPECIFIED_NAME, _SYNONYM])
-    descriptions = writer.keep(descriptions, known, "descriptions that are not names")
     names = distinct(_names(descriptions, members), "concept", "role", "language", "term")
     properties = mapped(names["role"], lambda role: f' {term(_PROPERTIES[role])} "')
     subjects = concept(names["concept"])

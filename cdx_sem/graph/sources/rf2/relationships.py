@@ -11,19 +11,34 @@ from numpy.typing import NDArray
 from cdx_sem.base.vocabulary import SNOMED
 from cdx_sem.graph.sources.ntriples import MINTED, literal, term
 from cdx_sem.graph.sources.rf2.alignment import PROPERTY_OF_ATTRIBUTE, description_class
-from cdx_sem.graph.sources.rf2.writing import Writer, among, concept, distinct, joined, mapped
+from cdx_sem.graph.sources.rf2.writing import Writer, concept, distinct, joined, mapped
 
-IS_A = 116680003
+_IS_A = 116680003
 
 
-def write_relationships(
-    writer: Writer, relationships: pa.Table, concrete: pa.Table, typed: pa.Table
-) -> None:
-    is_a = among(relationships["typeId"], [IS_A])
-    edges = distinct(relationships.filter(is_a), "sourceId", "destinationId")
+def write_edges(writer: Writer, relationships: pa.Table) -> None:
+    is_a = relationships.filter(pc.field("typeId") == _IS_A)
+    edges = distinct(is_a, "sourceId", "destinationId")
     broader = f" {term('mdx:broader')} "
     writer.write(*concept(edges["sourceId"]), broader, *concept(edges["destinationId"]))
-    _write_groups(writer, _attributes(relationships.filter(~is_a), concrete), typed)
+
+
+def write_attributes(writer: Writer, relationships: pa.Table, concrete: pa.Table) -> pa.Table:
+    """Returns the description nodes, for `write_nodes`."""
+    attributes = _attributes(relationships.filter(pc.field("typeId") != _IS_A), concrete)
+    attributes = attributes.append_column("node", pa.array(_group_hashes(attributes)))
+    values = distinct(attributes, "sourceId", "node", "typeId", "value")
+    writer.write(*_node(values), " ", mapped(values["typeId"], _property), " ", values["value"])
+    return distinct(values, "sourceId", "node")
+
+
+def write_nodes(writer: Writer, nodes: pa.Table, typed: pa.Table) -> None:
+    """Attach each node to its concept, and type it by that concept's class."""
+    writer.write(*concept(nodes["sourceId"]), f" {term('mdx:isDescribedBy')} ", *_node(nodes))
+    rows = pc.index_in(nodes["sourceId"], typed["concept"].combine_chunks())
+    classes = typed["class"].take(rows).fill_null("")
+    types = mapped(classes, lambda name: term(description_class(name)))
+    writer.write(*_node(nodes), f" {term('rdf:type')} ", types)
 
 
 def _attributes(relationships: pa.Table, concrete: pa.Table) -> pa.Table:
@@ -40,21 +55,7 @@ def _attributes(relationships: pa.Table, concrete: pa.Table) -> pa.Table:
     )
 
 
-def _write_groups(writer: Writer, attributes: pa.Table, typed: pa.Table) -> None:
-    sources = attributes["sourceId"].to_numpy()
-    attributes = attributes.append_column("node", pa.array(_group_hashes(attributes, sources)))
-    values = distinct(attributes, "sourceId", "node", "typeId", "value")
-    writer.write(*_node(values), " ", mapped(values["typeId"], _property), " ", values["value"])
-
-    nodes = distinct(values, "sourceId", "node")
-    writer.write(*concept(nodes["sourceId"]), f" {term('mdx:isDescribedBy')} ", *_node(nodes))
-    rows = pc.index_in(nodes["sourceId"], typed["concept"].combine_chunks())
-    classes = typed["class"].take(rows).fill_null("")
-    types = mapped(classes, lambda name: term(description_class(name)))
-    writer.write(*_node(nodes), f" {term('rdf:type')} ", types)
-
-
-def _group_hashes(attributes: pa.Table, sources: NDArray[np.int64]) -> NDArray[np.uint64]:
+def _group_hashes(attributes: pa.Table) -> NDArray[np.uint64]:
     """For each attribute, a hash of its whole group. Group numbers change between releases.
 
     Group 0 is no group: it holds the attributes that stand alone.
@@ -63,7 +64,7 @@ def _group_hashes(attributes: pa.Table, sources: NDArray[np.int64]) -> NDArray[n
     own = _mixed(_mixed(types) ^ attributes["mark"].to_numpy().astype(np.uint64))
     groups = attributes["relationshipGroup"].to_numpy().astype(np.int64)
     groups = np.where(groups == 0, -1 - np.arange(len(groups)), groups)
-    concepts = np.unique(sources, return_inverse=True)[1]
+    concepts = np.unique(attributes["sourceId"].to_numpy(), return_inverse=True)[1]
     members = np.unique(concepts << 32 | groups & 0xFFFFFFFF, return_inverse=True)[1]
     sums = np.zeros(len(members), np.uint64)
     np.add.at(sums, members, own)

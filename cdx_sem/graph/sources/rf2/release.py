@@ -1,22 +1,25 @@
 """A base release and its extensions, resolved together into one source."""
 
+import shutil
+import tempfile
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from cdx_sem.base.errors import InputError
-from cdx_sem.base.notices import progress
+from cdx_sem.base.notices import Advance, progress
 from cdx_sem.graph.source import Source, Translation
 from cdx_sem.graph.sources.files import File
 from cdx_sem.graph.sources.ntriples import TRUE, term
 from cdx_sem.graph.sources.rf2.layout import Part, pick
-from cdx_sem.graph.sources.rf2.names import write_names
-from cdx_sem.graph.sources.rf2.relationships import write_relationships
+from cdx_sem.graph.sources.rf2.names import NAME_TYPES, write_names
+from cdx_sem.graph.sources.rf2.relationships import write_attributes, write_edges, write_nodes
 from cdx_sem.graph.sources.rf2.tables import CORE_MODULE, MODEL_MODULE, UNPUBLISHED, read_latest
 from cdx_sem.graph.sources.rf2.writing import Writer, among, concept, distinct
 
@@ -27,45 +30,72 @@ _NOT_DEFINING = [900000000000225001, 900000000000227009]  # Qualifying, and addi
 _TOGETHER = "Give the base release and its extensions in one command: kg load BASE EXTENSION..."
 
 
-@dataclass(frozen=True)
 class _Release:
-    read: Callable[[str], pa.Table]
-    writer: Writer
-    dates: dict[int, int]
-    """The latest effectiveTime of each module seen so far."""
+    """The rows that count, and a tally of the others."""
 
-    def latest(self, kind: str) -> pa.Table:
-        table = self.read(kind)
-        newest = table.group_by("moduleId").aggregate([("effectiveTime", "max")])
-        for row in newest.to_pylist():
-            module = row["moduleId"]
-            self.dates[module] = max(row["effectiveTime_max"], self.dates.get(module, 0))
-        return table
+    def __init__(self, parts: Sequence[Part], skipped: Counter[str], advance: Advance) -> None:
+        self._read = partial(read_latest, parts=parts, advance=advance)
+        self.skipped = skipped
+        self.dates: list[tuple[int, int]] = []
+        """Modules, each with the latest effectiveTime that it has in one kind of file."""
+        self.concepts = self._latest("Concept")
+        ids, is_active = self.concepts["id"].to_numpy(), self.concepts["active"].to_numpy() == 1
+        self.active_ids, self.retired_ids = np.sort(ids[is_active]), np.sort(ids[~is_active])
+
+    def keep(self, table: pa.Table, wanted: NDArray[np.bool_], otherwise: str) -> pa.Table:
+        """The wanted rows. The others are counted as skipped, for the reason given."""
+        self.skipped[otherwise] += int((~wanted).sum())
+        return table if wanted.all() else table.filter(wanted)
 
     def active(self, kind: str, rows: str) -> pa.Table:
-        table = self.latest(kind)
-        return self.writer.keep(table, table["active"].to_numpy() == 1, f"inactive {rows}")
+        table = self._latest(kind)
+        return self.keep(table, table["active"].to_numpy() == 1, f"inactive {rows}")
+
+    def of_active_concepts(self, kind: str, column: str, rows: str) -> pa.Table:
+        table = self.active(kind, rows)
+        in_use = ~among(table[column], self.retired_ids)
+        table = self.keep(table, in_use, f"{rows} of retired concepts")
+        declared = among(table[column], self.active_ids)
+        return self.keep(table, declared, f"{rows} of undeclared concepts")
+
+    def defining(self, kind: str, rows: str) -> pa.Table:
+        table = self.of_active_concepts(kind, "sourceId", rows)
+        wanted = ~among(table["characteristicTypeId"], _NOT_DEFINING)
+        return self.keep(table, wanted, f"qualifying and additional {rows}")
+
+    def _latest(self, kind: str) -> pa.Table:
+        table = self._read(kind)
+        newest = table.group_by("moduleId").aggregate([("effectiveTime", "max")]).to_pylist()
+        self.dates += [(row["moduleId"], row["effectiveTime_max"]) for row in newest]
+        return table
 
 
 def translate_rf2(packages: Sequence[Sequence[File]], path: Path) -> Translation:
     """`packages` holds the RF2 files of each path or URL that was given."""
     skipped: Counter[str] = Counter()
+    first = packages[0][0]
     parts = [part for package in packages for part in pick(package, skipped)]
-    _check_complete(parts, packages[0][0])
-    with path.open("wb") as stream, progress("Reading the release", len(parts)) as advance:
-        read = partial(read_latest, parts=parts, advance=advance)
-        release = _Release(read, Writer(stream, skipped), {})
-        concepts = release.latest("Concept")
-        strangers = _write(release, concepts)
+    _check_complete(parts, first)
+    with (
+        progress("Reading the release", len(parts)) as advance,
+        path.open("wb") as stream,
+        tempfile.TemporaryFile(dir=path.parent) as rest,
+    ):
+        release = _Release(parts, skipped, advance)
+        names, structure = Writer(stream), Writer(rest)
+        with ThreadPoolExecutor(1) as other_core:
+            naming = other_core.submit(_write_names, release, names)
+            strangers = _write_structure(release, structure, naming.result)
+        rest.seek(0)
+        shutil.copyfileobj(rest, stream, 1 << 20)
     pa.default_memory_pool().release_unused()
-    name = _name(concepts, strangers, packages[0][0])
     source = Source(
-        name=name,
+        name=_name(release.concepts, strangers, first),
         format="rf2",
         title="SNOMED CT",
         version=_version(release.dates, max(part.international_date for part in parts)),
         licence="As licensed to you by SNOMED International or your national release centre",
-        triples=release.writer.triples,
+        triples=names.triples + structure.triples,
     )
     return Translation(source, path, +skipped)
 
@@ -81,48 +111,45 @@ def _check_complete(parts: Sequence[Part], first: File) -> None:
             )
 
 
-def _write(release: _Release, concepts: pa.Table) -> int:
-    """Returns how many of the concepts that relationships lead to are not in the release."""
-    writer = release.writer
-    is_active = concepts["active"].to_numpy() == 1
-    active, retired = (np.sort(concepts["id"].to_numpy()[rows]) for rows in (is_active, ~is_active))
-
-    def of_active_concepts(table: pa.Table, column: str, rows: str) -> pa.Table:
-        table = writer.keep(table, ~among(table[column], retired), f"{rows} of retired concepts")
-        return writer.keep(table, among(table[column], active), f"{rows} of undeclared concepts")
-
-    def defining(kind: str, rows: str) -> pa.Table:
-        table = of_active_concepts(release.active(kind, rows), "sourceId", rows)
-        wanted = ~among(table["characteristicTypeId"], _NOT_DEFINING)
-        return writer.keep(table, wanted, f"qualifying and additional {rows}")
-
-    descriptions = release.active("Description", "descriptions")
-    descriptions = of_active_concepts(descriptions, "conceptId", "descriptions")
+def _write_names(release: _Release, writer: Writer) -> tuple[pa.Table, pa.Array]:
+    """Returns the concepts' classes, and the concepts that have a name."""
+    descriptions = release.of_active_concepts("Description", "conceptId", "descriptions")
+    are_names = among(descriptions["typeId"], NAME_TYPES)
+    descriptions = release.keep(descriptions, are_names, "descriptions that are not names")
     typed = write_names(writer, descriptions, release.active("Language", "language rows"))
-    unseen = active[~among(active, descriptions["conceptId"])]
-    del descriptions
-
-    relationships = defining("Relationship", "relationships")
-    to_retired = among(relationships["destinationId"], retired)
-    relationships = writer.keep(relationships, ~to_retired, "relationships to retired concepts")
-    concrete = defining("RelationshipConcreteValues", "concrete values")
-    write_relationships(writer, relationships, concrete, typed)
-    for column in ("sourceId", "destinationId"):
-        unseen = unseen[~among(unseen, relationships[column])]
-    writer.skipped["concepts with no description or relationship"] = len(unseen)
-
-    writer.write(*concept(retired), f" {term('owl:deprecated')} {TRUE}")
-    _write_replacements(writer, release.active("Association", "associations"), retired)
-    return int((~among(relationships["destinationId"].unique(), active)).sum())
+    return typed, descriptions["conceptId"].unique()
 
 
-def _write_replacements(writer: Writer, associations: pa.Table, retired: object) -> None:
+def _write_structure(
+    release: _Release, writer: Writer, await_names: Callable[[], tuple[pa.Table, pa.Array]]
+) -> int:
+    """Returns how many of the concepts that relationships lead to are not in the release."""
+    _write_retired(release, writer)
+    relationships = release.defining("Relationship", "relationships")
+    to_retired = among(relationships["destinationId"], release.retired_ids)
+    relationships = release.keep(relationships, ~to_retired, "relationships to retired concepts")
+    write_edges(writer, relationships)
+    concrete = release.defining("RelationshipConcreteValues", "concrete values")
+    nodes = write_attributes(writer, relationships, concrete)
+    typed, named = await_names()
+    write_nodes(writer, nodes, typed)
+
+    unseen = release.active_ids
+    for mentioned in (named, relationships["sourceId"], relationships["destinationId"]):
+        unseen = unseen[~among(unseen, mentioned)]
+    release.skipped["concepts with no description or relationship"] = len(unseen)
+    return int((~among(relationships["destinationId"].unique(), release.active_ids)).sum())
+
+
+def _write_retired(release: _Release, writer: Writer) -> None:
+    writer.write(*concept(release.retired_ids), f" {term('owl:deprecated')} {TRUE}")
     old, new = "referencedComponentId", "targetComponentId"
-    certain = among(associations["refsetId"], [_SAME_AS, _REPLACED_BY])
-    associations = writer.keep(associations, certain, "associations but SAME AS and REPLACED BY")
-    of_retired = among(associations[old], retired)
-    associations = writer.keep(associations, of_retired, "associations of no retired concept")
-    pairs = distinct(associations, old, new)
+    rows = release.active("Association", "associations")
+    certain = among(rows["refsetId"], [_SAME_AS, _REPLACED_BY])
+    rows = release.keep(rows, certain, "associations other than SAME AS and REPLACED BY")
+    of_retired = among(rows[old], release.retired_ids)
+    rows = release.keep(rows, of_retired, "associations of descriptions or of active concepts")
+    pairs = distinct(rows, old, new)
     writer.write(*concept(pairs[old]), f" {term('dcterms:isReplacedBy')} ", *concept(pairs[new]))
 
 
@@ -136,12 +163,13 @@ def _name(concepts: pa.Table, strangers: int, first: File) -> str:
     return f"rf2-{min(modules, key=lambda module: (-modules[module], module))}"
 
 
-def _version(dates: dict[int, int], named_date: int) -> str:
+def _version(seen: Sequence[tuple[int, int]], named_date: int) -> str:
     """The international release's date, then `module/date` for each other module."""
 
     def shown(date: int) -> str:
         return "unpublished" if date == UNPUBLISHED else str(date)
 
+    dates = dict(sorted(seen))
     international = [dates[module] for module in (CORE_MODULE, MODEL_MODULE) if module in dates]
     others = sorted(dates.keys() - {CORE_MODULE, MODEL_MODULE})
     parts = [shown(max(*international, named_date))] if international else []

@@ -1,6 +1,5 @@
 """Writing columns as N-Triples, without a Python step for each triple."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, BinaryIO
@@ -23,7 +22,6 @@ class Writer:
     """Its callers never write a triple twice, so `triples` is the size of the graph."""
 
     stream: BinaryIO
-    skipped: Counter[str]
     triples: int = field(default=0, init=False)
 
     def write(self, *pieces: Piece) -> None:
@@ -35,13 +33,6 @@ class Writer:
             size = pc.sum(pc.binary_length(lines)).as_py()
             self.stream.write(lines.buffers()[2][:size])
         self.triples += rows
-
-    def keep(self, table: pa.Table, wanted: NDArray[np.bool_], otherwise: str) -> pa.Table:
-        """The wanted rows. The others are counted as skipped, for the reason given."""
-        if wanted.all():
-            return table
-        self.skipped[otherwise] += int((~wanted).sum())
-        return table.filter(wanted)
 
 
 def concept(ids: Piece) -> tuple[Piece, ...]:
