@@ -78,7 +78,7 @@ def _scene(diagram: Diagram, layering: Layering, *, downwards: bool, text_width:
     extents += [Extent()] * (sum(map(len, layering.order)) - len(cards))
     lines = _edge_lines(diagram, layering)
     for slot, line in lines.items():
-        extents[slot] = Extent(line.font.width(line.text), 2 * line.font.size)
+        extents[slot] = Extent(line.font.width(line.text), 2.4 * line.font.size)
     placement = place(layering, extents, tree=diagram.tree)
     boxes = []
     for each, extent, spot in zip(cards, extents, placement.spots, strict=False):

@@ -3,11 +3,14 @@ from typing import TYPE_CHECKING
 import click
 
 from cdx_sem.base.formats import RDF_FORMATS, TABLE_FORMATS
+from cdx_sem.cli.feedback import note
 from cdx_sem.cli.output import Output, output_options
 from cdx_sem.cli.space_options import space_options
 
 if TYPE_CHECKING:
     from cdx_sem.api.space import Space
+
+_CROWDED = 50
 
 
 @click.command("paths")
@@ -32,6 +35,8 @@ def command(space: "Space", concepts: tuple[str, ...], spanning: bool, output: O
     graph = space.graph()
     found = find_paths(graph, concepts, spanning=spanning)
     diagram = path_diagram(graph, found)
+    if output.format == "svg" and not spanning and len(diagram.nodes) > _CROWDED:
+        note(f"The picture has {len(diagram.nodes):,} concepts. For a smaller one, add --spanning.")
     if output.format == "table":
         with output.console() as console:
             print_paths(console, diagram, found)

@@ -1,0 +1,30 @@
+"""A small run with most of what a run can hold."""
+
+import tempfile
+from functools import cache
+from pathlib import Path
+
+from cdx_sem.api.aggregate import aggregate
+from cdx_sem.api.space import Space
+from cdx_sem.results import archive
+from tests.toy import TOY, make_store, records
+
+RESPONSES = [
+    {**row, "role": "resident", "confidence": 0.7, "response_time": 40}
+    for row in records(
+        {
+            "1": {"ann": ["Bronchitis", "Pneumonia"], "bob": ["Acute bronchitis", "qqq zzz"]},
+            "2": {"ann": ["Pericarditis"], "bob": ["Pericarditis"]},
+        }
+    )
+]
+
+
+@cache
+def saved_run():
+    """Its triples, as the store gives them back."""
+    with tempfile.TemporaryDirectory() as folder:
+        space = Space(make_store(Path(folder) / "store", TOY))
+        aggregate(space, RESPONSES, save=True)
+        (run,) = archive.saved_runs(space.store)
+        return sorted(archive.saved_triples(space.store, run), key=str)
