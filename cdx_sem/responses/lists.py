@@ -112,6 +112,8 @@ def _numbered(lines: list[str]) -> list[Item]:
                 "one line."
             )
         items += _numbered_line(line, first)
+    if len(items) == 1 and len(_between_semicolons(items[0].text)) > 1:
+        raise BadCell("numbers only its first diagnosis. Number them all, or none.")
     if any(item.rank < 1 for item in items):
         raise BadCell("is numbered from 0. Start at 1.")
     return [item for item in items if item.text]

@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 HEADER_WITHIN = 50
 """Rows that are searched for the header."""
-_CELLS_AT_ONCE = 100_000
+_CELLS_AT_ONCE = 4_000
 _RULE = re.compile(r"[-=:]*")
 
 

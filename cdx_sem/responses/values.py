@@ -16,7 +16,7 @@ from cdx_sem.responses.sheet import BadCell, Sheet
 MISSING = frozenset(("", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "–", "—", "."))
 """In lower case: how programs and people write that there is no value."""
 
-_ROUNDED = re.compile(r"[0-9](?:[.,][0-9]+)?[Ee]\+[0-9]+")
+_ROUNDED = re.compile(r"[0-9](?:[.,][0-9]+[Ee]\+?|[Ee]\+)[0-9]+")
 _FLOAT_ID = re.compile(r"[0-9]{1,15}\.0")
 _RANK = re.compile(r"#? ?([0-9]{1,9})(?:[.,]0*|\)|st|nd|rd|th)?")
 _ORDINARY = re.compile(r"[0-9]{1,15}(?:\.[0-9]*)?")

@@ -161,7 +161,9 @@ def test_an_open_quote_swallows_no_row():
 
 def test_text_after_a_closing_quote_keeps_its_row():
     text = 'case,respondent,diagnosis\n1,a,"Gout" \n1,b,Asthma\n'
-    assert lists(read(text)) == [[(1, "Gout")], [(1, "Asthma")]]
+    responses, warnings = warned(text)
+    assert lists(responses) == [[(1, "Gout")], [(1, "Asthma")]]
+    assert "row 2: text follows a closing quote" in warnings
 
 
 def test_cells_without_a_header_are_not_lost_silently():

@@ -126,6 +126,7 @@ def test_a_semicolon_in_a_table_of_entries_is_reported_and_kept(text):
     ("cell", "expected"),
     [
         ("Gout, Sepsis", "has commas"),
+        ("1. Gout; Sepsis", "numbers only its first"),
         ("{'Gout', 'Sepsis'}", "is a set, which has no order"),
         ("1. Gout\nbecause of the toe\n2. Sepsis", "mixes numbered lines with others"),
         ("['Gout', Sepsis]", "starts like a Python or JSON list"),

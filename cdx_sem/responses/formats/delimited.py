@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import islice
 
 from cdx_sem.base.errors import InputError
+from cdx_sem.base.notices import warn
 from cdx_sem.responses import limits
 from cdx_sem.responses.headers import Wanted
 from cdx_sem.responses.records import Place
@@ -63,3 +64,4 @@ def _rows(name: str, text: str, separator: str) -> Iterator[list[str]]:
                 "whole cell, and double each quote inside it."
             )
         yield row
+    warn(f"{Place(name, done + 1)}: text follows a closing quote. It is read without the quotes.")
