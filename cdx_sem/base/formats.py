@@ -17,6 +17,8 @@ FORMAT_OF_EXTENSION = {
     ".rdf": "rdfxml",
     ".owl": "rdfxml",
     ".xml": "rdfxml",
+    ".srj": "json",
+    ".srx": "xml",
     ".graphml": "graphml",
     ".svg": "svg",
 }
