@@ -151,3 +151,18 @@ def test_entities_may_abbreviate_but_not_multiply_or_reach_out(read, file):
     outside = file("outside.txt", "not to be read")
     with pytest.raises(InputError, match="line 3: an external"):
         read(file("a.rdf", rdf_xml(f'<!ENTITY a SYSTEM "{outside.as_uri()}">', "&a;")))
+
+
+@pytest.mark.parametrize(
+    ("start", "opening", "core", "closing"),
+    [
+        ("", '{"a:b":', "1", "}"),
+        ("<a:a> <a:b> ", "<<( <a:a> <a:b> ", "1", " )>>"),
+        ("", "<a >", "", "</a>"),
+    ],
+)
+def test_nesting_that_would_overflow_the_parser_is_refused(
+    read, file, start, opening, core, closing
+):
+    with pytest.raises(InputError, match=r"line 1: .* nest over 200 deep"):
+        read(file("deep", start + opening * 20_000 + core + closing * 20_000))

@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import lzma
+import mmap
 import re
 import secrets
 import shutil
@@ -104,6 +105,13 @@ class File:
                 if not text.isascii() and _UNDECODED.search(text):
                     raise self.error(number, "the text is not UTF-8. Save it as UTF-8.")
                 yield number, text
+
+    def mapped(self) -> mmap.mmap | bytes:
+        """Its bytes, for searching, without reading them all into memory."""
+        if not self.path.stat().st_size:
+            return b""
+        with self.path.open("rb") as stream:
+            return mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
 
     def ends_with_line_break(self) -> bool:
         with self.path.open("rb") as stream:

@@ -11,13 +11,18 @@ import pyoxigraph as ox
 
 from cdx_sem.graph.sources.files import File
 
+DEEPEST = 200
 # A relative IRI must not depend on where the file happens to lie.
 _BASE = "https://w3id.org/cdx-sem/relative/"
 _POSITION = re.compile(r"Parser error (?:at|between) line [^:]*: ")
+_STRING = rb'"(?:[^"\\]|\\.)*+"'
+_JSON_BRACKETS = re.compile(_STRING + rb"|(\{)|(\})")
+_TRIPLE_BRACKETS = re.compile(_STRING + rb"|(<<)|(>>)")
 
 
 def to_ntriples(file: File, syntax: ox.RdfFormat, scratch: Path) -> Path:
     """All graphs of the file become one. Blank nodes get labels that no other file has."""
+    _check_nesting(file, syntax)
     path = scratch / f"{secrets.token_hex(8)}.nt"
     try:
         with file.path.open("rb") as stream, path.open("wb") as written:
@@ -28,6 +33,20 @@ def to_ntriples(file: File, syntax: ox.RdfFormat, scratch: Path) -> Path:
         line = getattr(error, "lineno", None) or _failing_line(file, syntax)
         raise file.error(line, f"the RDF is malformed or cut short ({problem}).") from None
     return path
+
+
+def _check_nesting(file: File, syntax: ox.RdfFormat) -> None:
+    """Oxigraph recurses into JSON objects and triple terms, until the process dies."""
+    text, is_json = file.mapped(), syntax == ox.RdfFormat.JSON_LD
+    if not is_json and text.find(b"<<") < 0:
+        return
+    depth = 0
+    for found in (_JSON_BRACKETS if is_json else _TRIPLE_BRACKETS).finditer(text):
+        if found.lastindex:
+            depth = depth + 1 if found.lastindex == 1 else max(depth - 1, 0)
+        if depth > DEEPEST:
+            line = text[: found.start()].count(b"\n") + 1
+            raise file.error(line, f"statements nest over {DEEPEST} deep.")
 
 
 def _parse(stream: IO[bytes], syntax: ox.RdfFormat) -> Iterator[ox.Quad]:

@@ -1,14 +1,13 @@
 """Checking an XML file before a parser that would expand its entities, or miss a cut, reads it."""
 
-import mmap
 import re
 from xml.parsers import expat
 
 from cdx_sem.graph.sources.files import File
+from cdx_sem.graph.sources.rdf import DEEPEST
 
 # Ontologies use entities to shorten namespaces, so they cannot simply be forbidden.
 LONGEST_ENTITY = 300
-_DEEPEST = 200
 _DECLARATION = re.compile(rb"""<!ENTITY(?:\s+([^\s%]+)\s+(?:"([^"]*)"|'([^']*)'))?""")
 _REFERENCE = re.compile(rb"&([^\s&;]+);")
 
@@ -23,8 +22,8 @@ def check_xml(file: File) -> str:
         nonlocal root, depth
         root = root or name
         depth += 1
-        if depth > _DEEPEST:
-            raise file.error(parser.CurrentLineNumber, f"elements nest over {_DEEPEST} deep.")
+        if depth > DEEPEST:
+            raise file.error(parser.CurrentLineNumber, f"elements nest over {DEEPEST} deep.")
 
     def leave(_name: str) -> None:
         nonlocal depth
@@ -45,19 +44,16 @@ def check_xml(file: File) -> str:
 def _check_entities(file: File) -> None:
     """Every declaration counts, wherever it stands: parsers differ in which of them they heed."""
     lengths: dict[bytes, int] = {}
-    with (
-        file.path.open("rb") as stream,
-        mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ) as text,
-    ):
-        for declared in _DECLARATION.finditer(text):
-            name, value = declared[1], declared[2] or declared[3] or b""
-            length = len(value) + sum(lengths.get(used, 0) for used in _REFERENCE.findall(value))
-            if name is not None and length <= LONGEST_ENTITY:
-                lengths[name] = max(length, lengths.get(name, 0))
-                continue
-            problem = (
-                "an external or parameter XML entity is declared, and these are never read."
-                if name is None
-                else f"an XML entity grows past {LONGEST_ENTITY} characters, like an entity bomb."
-            )
-            raise file.error(text[: declared.start()].count(b"\n") + 1, problem)
+    text = file.mapped()
+    for declared in _DECLARATION.finditer(text):
+        name, value = declared[1], declared[2] or declared[3] or b""
+        length = len(value) + sum(lengths.get(used, 0) for used in _REFERENCE.findall(value))
+        if name is not None and length <= LONGEST_ENTITY:
+            lengths[name] = max(length, lengths.get(name, 0))
+            continue
+        problem = (
+            "an external or parameter XML entity is declared, and these are never read."
+            if name is None
+            else f"an XML entity grows past {LONGEST_ENTITY} characters, like an entity bomb."
+        )
+        raise file.error(text[: declared.start()].count(b"\n") + 1, problem)
