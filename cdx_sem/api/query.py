@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 import pyoxigraph as ox
 
@@ -21,6 +21,7 @@ from cdx_sem.graph.library import header, library_names, library_query, library_
 from cdx_sem.graph.parameters import Value, kind_by_name, term_of
 from cdx_sem.graph.querying import Answer, Node
 from cdx_sem.graph.syntaxes import as_rdflib
+from cdx_sem.responses.cells import guarded
 from cdx_sem.results.archive import find_run
 from cdx_sem.results.tables import Cell, Table
 
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 
 Params = Mapping[str, Value | Sequence[Value]]
 
+_MAY_BE_FORMULA = re.compile(rb'[\t\n]"[^A-Za-z0-9]')
 _XSD = PREFIXES["xsd"]
 _PYTHON_TYPES = {_XSD + "integer": int, _XSD + "decimal": float, _XSD + "double": float}
 
@@ -58,7 +60,7 @@ class QueryResult:
     def serialize(self, format: str) -> bytes:
         """As SPARQL results (json, xml, csv, tsv), or for a graph in an RDF format."""
         stream = io.BytesIO()
-        self._answer.write(format, stream)
+        write_answer(self._answer, format, stream)
         return stream.getvalue()
 
 
@@ -159,6 +161,20 @@ def answer_table(answer: Answer) -> Table:
     return Table(answer.variables, [tuple(map(_cell, each)) for each in answer.solutions()])
 
 
+def write_answer(answer: Answer, format_name: str, stream: BinaryIO) -> None:
+    """As `Answer.write`, but in CSV no text is a formula to a spreadsheet."""
+    if format_name == "csv" and answer.form == "SELECT" and _MAY_BE_FORMULA.search(answer.content):
+        solutions = (tuple(map(_guarded, each)) for each in answer.solutions())
+        answer = Answer.of_solutions(answer.variables, solutions)
+    answer.write(format_name, stream)
+
+
+def _guarded(node: Node | None) -> Node | None:
+    if isinstance(node, ox.Literal) and not isinstance(_cell(node), int | float):
+        return ox.Literal(guarded(node.value))
+    return node
+
+
 def _terms(space: Space, name: str, kind: str, given: Value | Sequence[Value]) -> list[sparql.Term]:
     values = given if isinstance(given, list | tuple) else [given]
     if kind == "run":
@@ -167,7 +183,14 @@ def _terms(space: Space, name: str, kind: str, given: Value | Sequence[Value]) -
 
 
 def _run(space: Space, name: str, written: str) -> sparql.Term:
-    return ox.NamedNode(find_run(space.store, written).iri)
+    if space.endpoint is None:
+        return ox.NamedNode(find_run(space.store, written).iri)
+    if "/" not in written:
+        raise QueryError(
+            f"On an endpoint, the parameter {name} needs a run's whole IRI, not {written!r}. "
+            "The query `runs` lists them."
+        )
+    return term_of(name, "term", f"<{written.strip('<>')}>")
 
 
 def _warn_if_unknown(space: Space, name: str, kind: str, term: sparql.Term) -> None:

@@ -14,7 +14,9 @@ Term = ox.NamedNode | ox.Literal
 Bindings = Mapping[str, Sequence[Term]]
 
 MAX_NESTING = 64
-MAX_TOKENS = 100_000
+MAX_TOKENS = 3_000
+"""Outside the data of VALUES clauses."""
+MAX_LENGTH = 5_000_000
 
 _FORMS = ("SELECT", "ASK", "CONSTRUCT", "DESCRIBE")
 _UPDATES = ("INSERT", "DELETE", "LOAD", "CLEAR", "DROP", "CREATE", "ADD", "MOVE", "COPY", "WITH")
@@ -219,14 +221,22 @@ def _opening(text: str) -> Token:
 
 def _check_size(text: str) -> None:
     """Oxigraph's parser recurses, and takes the process with it when it runs out of stack."""
-    found = tokens(text)
-    if len(found) > MAX_TOKENS:
-        raise QueryError(f"The query has more than {MAX_TOKENS:,} terms and keywords.")
-    depth = 0
-    for token in found:
+    if len(text) > MAX_LENGTH:
+        raise QueryError(f"The query is longer than the limit of {MAX_LENGTH:,} characters.")
+    depth = size = 0
+    expects_data = in_data = False
+    for token in tokens(text):
         depth += (token.text in ("{", "(", "[")) - (token.text in ("}", ")", "]"))
+        size += not in_data
+        if token.text in ("{", "}", "VALUES"):
+            in_data, expects_data = expects_data and token.text == "{", token.text == "VALUES"
         if depth > MAX_NESTING:
             raise QueryError(f"The query nests brackets more than {MAX_NESTING} deep.")
+        if size > MAX_TOKENS:
+            raise QueryError(
+                f"The query has more than {MAX_TOKENS:,} terms, keywords and operators. "
+                "Put long lists in a VALUES clause, whose data does not count."
+            )
 
 
 def _syntax_error(text: str) -> str | None:

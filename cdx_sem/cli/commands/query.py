@@ -10,12 +10,16 @@ import click
 
 from cdx_sem.base.errors import UsageError
 from cdx_sem.base.formats import RDF_FORMATS, TABLE_FORMATS
+from cdx_sem.cli.feedback import printable
 from cdx_sem.cli.output import Output, output_options
 from cdx_sem.cli.space_options import space_options
+from cdx_sem.results.tables import Cell, Table
 
 if TYPE_CHECKING:
     from cdx_sem.api.space import Space
     from cdx_sem.graph.querying import Answer
+
+_WIDEST = 80
 
 
 @click.command("query")
@@ -102,16 +106,35 @@ def _suited(output: Output, form: str) -> Output:
 
 
 def _write(answer: "Answer", output: Output) -> None:
-    from cdx_sem.api.query import answer_table
+    from cdx_sem.api.query import answer_table, write_answer
 
-    if output.format == "table" and answer.form == "ASK":
-        with output.stream() as stream:
-            stream.write(b"false\n" if answer.is_empty else b"true\n")
-    elif output.format in ("table", "xlsx"):
+    if output.format == "xlsx":
         output.table(answer_table(answer))
-    else:
-        with output.stream() as stream:
-            answer.write(output.format, stream)
+        return
+    with output.stream() as stream:
+        if output.format != "table":
+            write_answer(answer, output.format, stream)
+        elif answer.form == "ASK":
+            stream.write(b"false\n" if answer.is_empty else b"true\n")
+        else:
+            stream.writelines(line.encode() for line in _aligned(answer_table(answer)))
+
+
+def _aligned(table: Table) -> Iterator[str]:
+    """Unlike our other tables it never folds an IRI, and stays quick at a million rows."""
+    rows = [table.columns, *(tuple(map(_shown, row)) for row in table.rows)]
+    widths = [min(max(map(len, column)), _WIDEST) for column in zip(*rows, strict=True)]
+    rows.insert(1, tuple("─" * width for width in widths))
+    for row in rows:
+        yield "  ".join(map(str.ljust, row, widths)).rstrip() + "\n"
+
+
+def _shown(cell: Cell) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.6g}"
+    if isinstance(cell, bool):
+        return str(cell).lower()
+    return "" if cell is None else printable(str(cell))
 
 
 @contextmanager
