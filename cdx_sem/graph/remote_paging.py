@@ -1,22 +1,20 @@
 """Getting every row of a SELECT from a server that may cut its answers short without saying so.
 
-Nothing is trusted but the server's own count. Pages are first asked for by OFFSET, which needs no
-sorting and so is quick; if they do not add up to the count, they are asked for by key.
+Nothing is trusted but the server's own count. Pages are first asked for by OFFSET, which is the
+quicker way; if they do not add up to the count, they are asked for by ranges of a key.
 """
 
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-
-import pyoxigraph as ox
+from itertools import pairwise
 
 from cdx_sem.base.notices import progress
 from cdx_sem.graph import sparql
 from cdx_sem.graph.remote_results import Page, Row, text_of
 
 PAGE_ROWS = 200_000
-_SORTED_ROWS = 10_000
-"""Virtuoso refuses to sort out more."""
+_PAST_ALL_KEYS = "g"
 _KEY = "cdx_page_key"
 _PASSING_LABEL = re.compile(r"[A-Za-z_-]{0,6}[0-9]{1,7}")
 
@@ -38,12 +36,14 @@ class _Select:
     variables: list[str]
     is_distinct: bool
 
-    def ask(self, columns: list[str], modifiers: str = "", beside: str = "") -> list[Row]:
+    def ask(self, modifiers: str, filters: str = "", key: str = "") -> list[Row]:
+        """Some of the rows; with a `key`, that expression is a last column."""
         # Around a DISTINCT subquery, Virtuoso ignores OFFSET unless DISTINCT is said again.
-        projection = "DISTINCT " * self.is_distinct + " ".join(f"?{name}" for name in columns)
-        where = f"{{ {self.body}\n}} {beside}" if beside else f"{self.body}\n"
+        projection = "DISTINCT " * self.is_distinct + " ".join(f"?{v}" for v in self.variables)
+        projection += f" ({key} AS ?{_KEY})" if key else ""
+        where = f"{{ {self.body}\n}} {filters}" if filters else f"{self.body}\n"
         text = f"{self.prologue}SELECT {projection} {self.dataset} WHERE {{ {where} }} {modifiers}"
-        return self.fetch(text, columns).rows
+        return self.fetch(text, [*self.variables, _KEY] if key else self.variables).rows
 
     def count(self) -> int:
         body = f"SELECT DISTINCT * WHERE {{ {self.body}\n}}" if self.is_distinct else self.body
@@ -58,7 +58,7 @@ def distinct_rows(fetch: Fetch, text: str) -> list[Row]:
     """Each row of the answer once, in any order."""
     prologue, body = sparql.split_prologue(text)
     select = _Select(fetch, prologue, "", body, sparql.variables(text), is_distinct=True)
-    first = select.ask(select.variables, f"LIMIT {PAGE_ROWS}")
+    first = select.ask(f"LIMIT {PAGE_ROWS}")
     total = select.count()
     if len(first) >= total:
         return first
@@ -99,7 +99,7 @@ def _by_offset(select: _Select, first: list[Row], total: int) -> list[Row] | Non
             if not page or len(rows) - len(seen) > total - distinct or _has_passing_labels(page):
                 return None
             advance(len(page))
-            page = select.ask(select.variables, f"LIMIT {len(first)} OFFSET {len(rows)}")
+            page = select.ask(f"LIMIT {len(first)} OFFSET {len(rows)}")
             rows += page
             seen.update(page)
     fits = (len(rows), len(seen)) == (total, distinct) and not _has_passing_labels(page)
@@ -107,9 +107,13 @@ def _by_offset(select: _Select, first: list[Row], total: int) -> list[Row] | Non
 
 
 def _by_key(select: _Select, page_rows: int, total: int) -> list[Row]:
+    # Hashes spread evenly, so ranges that should be two thirds full seldom need splitting.
+    parts = 3 * total // (2 * page_rows) + 1 if page_rows else 0
+    bounds = [f"{part * 16**8 // parts:08x}" for part in range(parts)]
     rows: list[Row] = []
     with progress("Reading from the endpoint by key", total) as advance:
-        pages = _keyed_pages(select, min(page_rows, _SORTED_ROWS), 0, "") if page_rows else ()
+        ranges = (_Range(low, high) for low, high in pairwise([*bounds, _PAST_ALL_KEYS]))
+        pages = (page for keys in ranges for page in _pages_of(select, page_rows, keys))
         for number, page in enumerate(pages):
             rows += _labelled(page, number) if _has_passing_labels(page) else page
             advance(len(page))
@@ -123,30 +127,45 @@ def _by_key(select: _Select, page_rows: int, total: int) -> list[Row]:
     return rows
 
 
-def _keyed_pages(select: _Select, size: int, column: int, fixed: str) -> Iterator[list[Row]]:
-    """Pages that never part rows with one key. A key that fills a page is paged by the next column.
+@dataclass(frozen=True)
+class _Range:
+    """The rows whose key in `column` is from `low` up to `high`, among those that `fixed` lets by.
 
-    The key is a hash, since servers sort and compare other text inconsistently.
+    A key is the hash of a cell, since servers compare other text inconsistently.
     """
-    if column == len(select.variables):
-        raise IncompleteError(f"more rows are alike than the {size:,} that it sends at a time")
-    key = f'MD5(COALESCE(STR(?{select.variables[column]}), ""))'
-    onward, before = "", None
-    while True:
-        beside = f"{fixed} BIND ({key} AS ?{_KEY}) {onward}"
-        rows = select.ask([*select.variables, _KEY], f"ORDER BY ?{_KEY} LIMIT {size}", beside)
-        if len(rows) < size:
-            yield [row[:-1] for row in rows]
-            return
-        last = ox.Literal(text_of(rows[-1][-1]))
-        whole = [row[:-1] for row in rows if row[-1] != rows[-1][-1]]
-        if (last, bool(whole)) == before or (not whole and _has_passing_labels(rows)):
-            raise IncompleteError(f"its pages of {size:,} rows cannot be fitted together")
-        if whole:
-            yield whole
-        else:
-            yield from _keyed_pages(select, size, column + 1, f"{fixed} FILTER ({key} = {last})")
-        onward, before = f"FILTER (?{_KEY} {'>=' if whole else '>'} {last})", (last, bool(whole))
+
+    low: str = ""
+    high: str = _PAST_ALL_KEYS
+    column: int = 0
+    fixed: str = ""
+
+
+def _pages_of(select: _Select, size: int, keys: _Range) -> Iterator[list[Row]]:
+    """A range that fills a page is split, and a key that fills half of one goes by the next column.
+
+    Nothing is sorted, since servers limit how many rows they sort.
+    """
+    if keys.column == len(select.variables):
+        raise IncompleteError(f"too many rows are alike for pages of {size:,} rows")
+    key = f'MD5(COALESCE(STR(?{select.variables[keys.column]}), ""))'
+    # Given the comparison bare, Virtuoso pairs cells with the keys of other rows.
+    within = f'IF({key} < "{keys.low}", 0, IF({key} < "{keys.high}", 1, 0)) = 1'
+    rows = select.ask(f"LIMIT {size}", f"{keys.fixed} FILTER ({within})", key)
+    found = sorted(text_of(row[-1]) for row in rows)
+    is_wrong = any(not (keys.low <= each < keys.high and each.isalnum()) for each in found)
+    if is_wrong or (keys.column and _has_passing_labels(rows)):
+        raise IncompleteError(f"its pages of {size:,} rows cannot be fitted together")
+    if len(rows) < size:
+        yield [row[:-1] for row in rows]
+        return
+    middle = found[len(found) // 2]
+    parts = [replace(keys, high=middle), replace(keys, low=middle)]
+    if middle == found[0]:
+        fixed = f'{keys.fixed} FILTER (STRSTARTS({key}, "{middle}"))'
+        alike = _Range(column=keys.column + 1, fixed=fixed)
+        parts[1:] = [alike, replace(keys, low=middle + "0")]
+    for part in parts:
+        yield from _pages_of(select, size, part)
 
 
 def _has_passing_labels(rows: list[Row]) -> bool:

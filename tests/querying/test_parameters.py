@@ -60,7 +60,7 @@ def test_a_value_arrives_as_one_term_whatever_it_holds(written, kind):
         "SELECT ?c { SELECT ?c { ?c mdx:broader ?p } GROUP BY ?c }",
         "SELECT ?c { { SELECT DISTINCT ?c WHERE { ?c mdx:broader ?p } LIMIT 2 } }",
         "SELECT DISTINCT ?c (EXISTS { } AS ?e) { ?c a ?t FILTER EXISTS { ?c mdx:broader ?p } }",
-        "SELECT DISTINCT ?c { ?c mdx:broader ?p VALUES ?p { UNDEF } ?c a ?t VALUES ?t { UNDEF } . }",
+        "SELECT DISTINCT ?c { ?c mdx:broader ?p VALUES ?p {UNDEF} ?c a ?t VALUES ?t {UNDEF} . }",
         "SELECT DISTINCT ?c { ?c mdx:broader ?p FILTER (STR(?c) != 'VALUES ?p { UNDEF }') }",
         "CONSTRUCT { ?c mdx:broader ?p } WHERE { ?c mdx:broader ?p }",
         "CONSTRUCT WHERE { ?c mdx:broader ?p }",

@@ -22,8 +22,8 @@ from tests.toy import TOY, make_store, records
 
 TURTLE_PREFIXES = "".join(f"@prefix {name}: <{iri}> .\n" for name, iri in PREFIXES.items())
 AWKWARD_NAMES = [
-    "Sjögren’s syndrome", "肺炎", "Fever 🤒", 'The "glass" lung', "back\\slash \\U0001F600", "a,b;c",
-    "two\nlines", "tab\there", "=1+1", "007", "<b>&amp;</b>",
+    "Sjögren’s syndrome", "肺炎", "Fever 🤒", 'The "glass" lung', "back\\slash \\U0001F600",
+    "a,b;c", "two\nlines", "tab\there", "=1+1", "007", "<b>&amp;</b>",
 ]  # fmt: skip
 MANY_NAMES = 200000
 LUNG, LOBE, HEART, VIRUS, FLU_VIRUS = 300001, 300002, 300003, 300010, 300011
@@ -194,7 +194,7 @@ def questions(world):
     return [
         ("ancestors", {"concept": deep}, ("ancestor",), [(each,) for each in above]),
         ("ancestors", {"concept": "100012"}, ("label",),
-         [("Bronchitis (disorder)",), ("Respiratory disease (disorder)",), ("Disease (disorder)",)]),
+         [(f"{name} (disorder)",) for name in ("Bronchitis", "Respiratory disease", "Disease")]),
         ("descendants", {"concept": middle}, ("descendant",),
          [(each,) for each in nx.ancestors(graph, middle)]),
         both(deep, other),
