@@ -18,7 +18,7 @@ from cdx_sem.exploring.terms import Value, resource, value
 from cdx_sem.graph.graph import Graph
 from cdx_sem.graph.indexes import Kind
 
-_QUERIES = ("check-edges", "check-names", "check-repeats")
+_QUERIES = ("check-concepts", "check-edges", "check-names", "check-repeats")
 _CONSTRAINTS = ("sparql", "or", "not", "nodeKind", "uniqueLang", "maxCount")
 
 
