@@ -58,7 +58,7 @@ def column(space: Space, folder: Path, common: Method) -> tuple[int, list[str]]:
     base, *trials = run_trials(
         crowd, plan.cases, [Arm(baseline(crowd), plan.random), *arms], "exact"
     )
-    cells = []
+    cells: list[str] = []
     for values in trials:
         (row,) = accuracy_rows(plan.sizes, values, base, clusters(plan.cases, crowd.key), 0)
         figures = dict(zip(ACCURACY_COLUMNS, row, strict=True))

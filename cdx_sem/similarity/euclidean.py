@@ -76,4 +76,5 @@ class EuclideanMetric:
 def _apart(first: NDArray[np.float32], second: NDArray[np.float32]) -> Floats:
     difference = first - second
     difference *= difference
-    return np.sqrt(difference.sum(axis=1).astype(np.float64))
+    squared: Floats = difference.sum(axis=1).astype(np.float64)
+    return np.sqrt(squared)

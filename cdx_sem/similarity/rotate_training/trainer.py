@@ -63,7 +63,7 @@ class Trainer:
         """Its draws depend on the seed and `number` alone, so a resumed run repeats them."""
         random = np.random.default_rng([self.settings.seed, number])
         shuffled = torch.from_numpy(rows[random.permutation(len(rows))]).to(self.device)
-        batches = shuffled.split(self.settings.batch_size)
+        batches = torch.split(shuffled, self.settings.batch_size)
         drawn = random.integers(len(self._entities), size=(len(batches), self.settings.negatives))
         for batch, negatives in zip(batches, torch.from_numpy(drawn).to(self.device), strict=True):
             self._step(batch, negatives)
@@ -79,7 +79,8 @@ class Trainer:
         relations = self._relations.clone().requires_grad_()
         turns = batch[:, 1].clone()
         turns[half:] += len(relations)
-        true, false = scores(*vectors, both_ways(relations).index_select(0, turns))
+        rotations = both_ways(relations).index_select(0, turns)
+        true, false = scores(vectors[0], vectors[1], vectors[2], rotations)
         false = false.masked_fill(targets[:, None] == negatives, _NEVER)
         loss = self.model.loss.process_slcwa_scores(true[:, None], false)
         *gradients, by_relation = torch.autograd.grad(loss * len(batch), [*vectors, relations])

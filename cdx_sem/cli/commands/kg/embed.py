@@ -1,9 +1,10 @@
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import click
 
 from cdx_sem.base.formats import TABLE_FORMATS
-from cdx_sem.cli.output import Output, output_options
+from cdx_sem.cli.output import Command, Output, output_options
 from cdx_sem.cli.space_options import space_options
 from cdx_sem.similarity.rotate_training.settings import DEVICES, Settings
 
@@ -38,7 +39,7 @@ def text(space: "Space", encoder: str | None, output: Output) -> None:
     output.table(text_summary(space, encoder))
 
 
-def _setting(flag: str, text: str) -> Any:
+def _setting(flag: str, text: str) -> Callable[[Command], Command]:
     default = getattr(Settings, flag.removeprefix("--").replace("-", "_"))
     return click.option(flag, type=int, default=default, show_default=True, metavar="N", help=text)
 
