@@ -141,7 +141,7 @@ class _Range:
 
 
 def _pages_of(select: _Select, size: int, keys: _Range) -> Iterator[list[Row]]:
-    """A range that fills a page is split, and a key that fills half of one goes by the next column.
+    """A range that fills a page is split, and a single key that does goes by the next column.
 
     Nothing is sorted, since servers limit how many rows they sort.
     """
@@ -158,14 +158,19 @@ def _pages_of(select: _Select, size: int, keys: _Range) -> Iterator[list[Row]]:
     if len(rows) < size:
         yield [row[:-1] for row in rows]
         return
-    middle = found[len(found) // 2]
-    parts = [replace(keys, high=middle), replace(keys, low=middle)]
-    if middle == found[0]:
-        fixed = f'{keys.fixed} FILTER (STRSTARTS({key}, "{middle}"))'
-        alike = _Range(column=keys.column + 1, fixed=fixed)
-        parts[1:] = [alike, replace(keys, low=middle + "0")]
-    for part in parts:
+    for part in _split(keys, found, key):
         yield from _pages_of(select, size, part)
+
+
+def _split(keys: _Range, found: list[str], key: str) -> list[_Range]:
+    """Smaller ranges, given the sorted keys of a full page."""
+    middle = found[len(found) // 2]
+    after_middle = middle + "0"
+    if (keys.low, keys.high) == (middle, after_middle):
+        fixed = f'{keys.fixed} FILTER (STRSTARTS({key}, "{middle}"))'
+        return [_Range(column=keys.column + 1, fixed=fixed)]
+    cuts = [middle, after_middle] if middle == found[0] else [middle]
+    return [replace(keys, low=a, high=b) for a, b in pairwise([keys.low, *cuts, keys.high])]
 
 
 def _has_passing_labels(rows: list[Row]) -> bool:

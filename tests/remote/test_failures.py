@@ -61,7 +61,7 @@ def test_pages_that_do_not_add_up_are_an_error(front):
     front.behaviour = capped(front, 30, lambda t: without_offset(t).replace("LIMIT 30", "LIMIT 1"))
     with pytest.raises(EndpointError, match=r"counts \d+ rows, but sent \d+\."):
         edges(front.url)
-    front.behaviour = capped(front, 30, lambda t: re.sub(r"FILTER \(MD5.*\)|OFFSET \d+", "", t))
+    front.behaviour = capped(front, 30, lambda t: re.sub(r"FILTER \(IF.*\)|OFFSET \d+", "", t))
     with pytest.raises(EndpointError, match="cannot be fitted together"):
         edges(front.url)
 
