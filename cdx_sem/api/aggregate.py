@@ -6,16 +6,17 @@ from typing import TYPE_CHECKING
 
 import pyoxigraph as ox
 
+from cdx_sem.api.fit import ModelInput, model_from
 from cdx_sem.api.inputs import Columns, GoldInput, ResponsesInput, read_inputs
 from cdx_sem.api.space import Space
 from cdx_sem.base.errors import UsageError
 from cdx_sem.base.method import Method
 from cdx_sem.base.notices import collecting
 from cdx_sem.base.vocabulary import DEFAULT_BASE_IRI
+from cdx_sem.fitting.scorer import check_options, scorer_for
 from cdx_sem.graph.syntaxes import as_rdflib
 from cdx_sem.pooling.collective import check_selection, collectives
 from cdx_sem.pooling.crowd import Crowd
-from cdx_sem.pooling.scorer import RuleScorer
 from cdx_sem.responses.reading import Input
 from cdx_sem.results.archive import save_run
 from cdx_sem.results.export import exported
@@ -63,13 +64,16 @@ def aggregate(
     respondents: "Input | None" = None,
     synonyms: "Input | None" = None,
     column: Columns = None,
+    model: ModelInput | None = None,
+    coverage: float | None = None,
     save: bool = False,
     base_iri: str = DEFAULT_BASE_IRI,
 ) -> Aggregation:
     """Rank a collective diagnosis for each case, and save the run if asked.
 
     `responses` is a path, a DataFrame, a list of records, or several paths. `gold` serves only
-    for track records, which never count the case being ranked.
+    for track records, which never count the case being ranked. With a `model` from `fit`, scores
+    are probabilities, and `in_set` marks a set that holds the answer in `coverage` (0.9) of cases.
     """
     with collecting() as warnings:
         run = make_run(
@@ -80,6 +84,8 @@ def aggregate(
             respondents=respondents,
             synonyms=synonyms,
             column=column,
+            model=model,
+            coverage=coverage,
             base_iri=base_iri,
         )
         if save:
@@ -96,10 +102,14 @@ def make_run(
     respondents: "Input | None" = None,
     synonyms: "Input | None" = None,
     column: Columns = None,
+    model: ModelInput | None = None,
+    coverage: float | None = None,
     base_iri: str = DEFAULT_BASE_IRI,
 ) -> Run:
     """The run behind `aggregate`, with the detail that the terminal and the pages show."""
     check_selection(method)
+    check_options(method, model is not None, coverage)
+    fitted = model_from(model)
     base_iri = _checked_base(base_iri)
     inputs = read_inputs(
         space,
@@ -111,7 +121,7 @@ def make_run(
         column=column,
     )
     crowd = Crowd(space.graph(), inputs, method)
-    scorer = RuleScorer(crowd, method)
+    scorer = scorer_for(crowd, method, fitted, coverage)
     return Run(crowd.graph, method, scorer.parameters, collectives(crowd, scorer, method), base_iri)
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from cdx_sem.aggregation.arrays import Ints
+from cdx_sem.api.fit import ModelInput, model_from
 from cdx_sem.api.inputs import Columns, GoldInput, ResponsesInput, read_inputs
 from cdx_sem.api.space import Space
 from cdx_sem.base.errors import InputError, UsageError
@@ -19,13 +20,21 @@ from cdx_sem.evaluation.simulation import is_simulated
 from cdx_sem.evaluation.sizes import parse_sizes
 from cdx_sem.evaluation.statistics import clusters
 from cdx_sem.evaluation.trials import Arm, baseline, run_trials
+from cdx_sem.fitting.checking import outcomes_by_size
+from cdx_sem.fitting.scorer import ModelScorer, check_options, scorer_for, warn_if_trained_on
 from cdx_sem.pooling.answers import AnswerKey
 from cdx_sem.pooling.case import Case
 from cdx_sem.pooling.crowd import Crowd
-from cdx_sem.pooling.scorer import RuleScorer
+from cdx_sem.pooling.scorer import Scorer
 from cdx_sem.responses.reading import Input
 from cdx_sem.responses.records import natural_order
-from cdx_sem.results.accuracy import ACCURACY_COLUMNS, accuracy_rows, respondents_table
+from cdx_sem.results.accuracy import (
+    ACCURACY_COLUMNS,
+    OUTCOME_COLUMNS,
+    accuracy_rows,
+    outcome_cells,
+    respondents_table,
+)
 from cdx_sem.results.tables import Cell, Table
 
 if TYPE_CHECKING:
@@ -80,13 +89,18 @@ def evaluate(
     respondents: "Input | None" = None,
     synonyms: "Input | None" = None,
     column: Columns = None,
+    model: ModelInput | None = None,
+    coverage: float | None = None,
 ) -> Evaluation:
     """Score a method against gold, by group size, beside the 1/r baseline on the same links.
 
-    `sizes` is like "1-10" or [1, 3, 5], or "all" for each case's whole group.
+    `sizes` is like "1-10" or [1, 3, 5], or "all" for each case's whole group. With a `model`, the
+    table also gives its calibration error, and its sets' coverage and size.
     """
     method = method or Method()
     sampling = sampling_for(method, sizes, groups, pool)
+    check_options(method, model is not None, coverage)
+    fitted = model_from(model)
     with collecting() as warnings:
         inputs = read_inputs(
             space,
@@ -98,7 +112,10 @@ def evaluate(
             column=column,
         )
         crowd = Crowd(space.graph(), inputs, method, for_scoring=True)
-        scored = _score(crowd, method, sampling, by, credit)
+        scorer = scorer_for(crowd, method, fitted, coverage)
+        if fitted is not None:
+            warn_if_trained_on(crowd, fitted)
+        scored = _score(crowd, scorer, method, sampling, by, credit)
     return Evaluation(scored, warnings)
 
 
@@ -115,11 +132,13 @@ def sampling_for(
     return Sampling(None if sizes is None else parse_sizes(sizes), groups, pool, method.seed)
 
 
-def _score(crowd: Crowd, method: Method, sampling: Sampling, by: str | None, credit: str) -> Scored:
+def _score(
+    crowd: Crowd, scorer: Scorer, method: Method, sampling: Sampling, by: str | None, credit: str
+) -> Scored:
     plan = design(crowd, sampling, method.select)
     assert crowd.key is not None
     splits = _splits(crowd.key, plan.cases, by)
-    arms = [Arm(RuleScorer(crowd, method), plan.chosen), Arm(baseline(crowd), plan.random)]
+    arms = [Arm(scorer, plan.chosen), Arm(baseline(crowd), plan.random)]
     values, base = run_trials(crowd, plan.cases, arms, credit)
     cluster = clusters(plan.cases, crowd.key)
     rows: list[tuple[Cell, ...]] = [
@@ -127,6 +146,16 @@ def _score(crowd: Crowd, method: Method, sampling: Sampling, by: str | None, cre
         for name, at in splits.items()
         for row in accuracy_rows(plan.sizes, values[at], base[at], cluster[at], method.seed)
     ]
+    columns = ACCURACY_COLUMNS
+    if isinstance(scorer, ModelScorer):
+        by_size = outcomes_by_size(crowd, plan.cases, scorer, plan.chosen, credit, method.seed)
+        checks = (
+            outcome_cells(outcomes.of(at), cluster[at], method.seed)
+            for at in splits.values()
+            for outcomes in by_size
+        )
+        rows = [row + check for row, check in zip(rows, checks, strict=True)]
+        columns += OUTCOME_COLUMNS
     fewest = min(len(np.unique(cluster[at])) for at in splits.values())
     if fewest < _FEW_CLUSTERS:
         warn(
@@ -135,8 +164,8 @@ def _score(crowd: Crowd, method: Method, sampling: Sampling, by: str | None, cre
         )
     if is_simulated(plan.cases):
         warn("These responses are simulated: the figures are no evidence that a method works.")
-    header = () if by is None else ("by" if by in ACCURACY_COLUMNS else by,)
-    return Scored(crowd, Table((*header, *ACCURACY_COLUMNS), rows), _summary(crowd.key, plan))
+    header = () if by is None else ("by" if by in columns else by,)
+    return Scored(crowd, Table((*header, *columns), rows), _summary(crowd.key, plan))
 
 
 def _splits(key: AnswerKey, cases: Sequence[Case], by: str | None) -> dict[tuple[str, ...], Ints]:

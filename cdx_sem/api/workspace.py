@@ -8,6 +8,7 @@ from cdx_sem.api import (
     aggregate,
     evaluate,
     exploring,
+    fit,
     info,
     loading,
     query,
@@ -69,5 +70,6 @@ class Workspace(_Bound):
 
     aggregate = _verb(aggregate.aggregate)
     evaluate = _verb(evaluate.evaluate)
+    fit = _verb(fit.fit)
     study = _verb(study.study)
     query = _verb(query.query)

@@ -124,3 +124,14 @@ respondents_option = click.option(
     metavar="FILE",
     help="Roles, and track records or decision similarities from earlier cases.",
 )
+
+
+def model_options(command: Command) -> Command:
+    """Add `model` and `coverage`."""
+    coverage = click.option(
+        "--coverage",
+        type=float,
+        help="With --model: how often the marked set should hold the answer. [default: 0.9]",
+    )
+    model = click.option("--model", metavar="FILE", help="Rank with a model made by fit.")
+    return model(coverage(command))

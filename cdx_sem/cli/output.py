@@ -103,9 +103,14 @@ def _output(formats: Sequence[str], format_name: str | None, path: Path | None) 
             f"The name {path.name!r} gives no format that this command writes. "
             f"Add --format with one of: {', '.join(formats)}."
         )
+    check_folder(path)
+    return Output(format_name, path)
+
+
+def check_folder(path: Path) -> None:
+    """Fail before the work, not after it."""
     if not path.absolute().parent.is_dir():
         raise click.ClickException(f"{path} cannot be written: there is no folder {path.parent}.")
-    return Output(format_name, path)
 
 
 def print_table(console: "Console", table: Table) -> None:

@@ -1,4 +1,4 @@
-"""The options that `evaluate` and `study` share."""
+"""The options that `evaluate`, `study` and `fit` share."""
 
 import click
 
@@ -9,6 +9,14 @@ gold_option = click.option(
     required=True,
     metavar="FILE",
     help="The right answers: case_id, and diagnosis or concept.",
+)
+
+credit_option = click.option(
+    "--credit",
+    type=click.Choice(("exact", "narrower")),
+    default="exact",
+    show_default=True,
+    help="With narrower, a more specific concept than the answer is right too.",
 )
 
 _OPTIONS = (
@@ -29,13 +37,7 @@ _OPTIONS = (
         type=int,
         help="How many respondents a selection picks from. [default: as the largest size]",
     ),
-    click.option(
-        "--credit",
-        type=click.Choice(("exact", "narrower")),
-        default="exact",
-        show_default=True,
-        help="With narrower, a more specific concept than the answer is right too.",
-    ),
+    credit_option,
 )
 
 

@@ -7,6 +7,7 @@ from cdx_sem.aggregation.arrays import Floats, Ints
 from cdx_sem.aggregation.metrics import METRICS
 from cdx_sem.evaluation.sizes import WHOLE
 from cdx_sem.evaluation.statistics import estimate
+from cdx_sem.fitting.checking import Outcomes
 from cdx_sem.responses.records import Respondent
 from cdx_sem.results.tables import Cell, Table
 
@@ -18,6 +19,14 @@ ACCURACY_COLUMNS = (
     *(f"{metric}_diff{end}" for metric in METRICS for end in _INTERVAL),
     "clusters",
     *(f"{metric}_cluster_mean" for metric in METRICS),
+)
+OUTCOME_COLUMNS = (
+    "calibration_error",
+    "calibration_limit",
+    "coverage",
+    "coverage_low",
+    "coverage_high",
+    "set_size",
 )
 _HISTORY_COLUMNS = (
     "role",
@@ -41,6 +50,21 @@ def accuracy_rows(
                 row += [number(part[at, metric]) for part in (each.mean, each.low, each.high)]
         rows.append((*row, len(set(cluster.tolist())), *level.cluster_mean[at].tolist()))
     return rows
+
+
+def outcome_cells(outcomes: Outcomes, cluster: Ints, seed: int) -> tuple[Cell, ...]:
+    return (
+        outcomes.calibration_error(),
+        outcomes.calibration_limit(seed),
+        *mean_cells(outcomes.covered, cluster, seed),
+        float(outcomes.set_size.mean()),
+    )
+
+
+def mean_cells(values: Floats, cluster: Ints, seed: int) -> tuple[Cell, ...]:
+    """The mean of a value for each case, and its interval."""
+    found = estimate(values[:, None], cluster, seed)
+    return tuple(number(part[0]) for part in (found.mean, found.low, found.high))
 
 
 def respondents_table(histories: Mapping[str, Respondent]) -> Table:

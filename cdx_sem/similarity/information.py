@@ -1,5 +1,6 @@
 """Information content, from the hierarchy: the fewer kinds a concept has, the more it says."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -38,7 +39,8 @@ def kind_counts(graph: Graph) -> Positions:
 def information(graph: Graph) -> Floats:
     """1 - log(concepts covered) / log(all concepts): 1 for a leaf, and 0 for a root over all."""
     counts = kind_counts(graph)
-    return graph.keep("information", lambda: 1 - np.log(counts) / np.log(max(len(counts), 2)))
+    whole = math.log(max(len(counts), 2))
+    return graph.keep("information", lambda: 1 - np.log(counts.astype(np.float64)) / whole)
 
 
 def _count(starts: Any, parents: Any, canonical: Any, counts: Any, seen: Any, waiting: Any) -> None:

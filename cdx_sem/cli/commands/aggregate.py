@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 @options.responses_argument
 @options.method_options(*options.METHOD_OPTIONS)
 @click.option("--gold", metavar="FILE", help="The right answers, for track records.")
+@options.model_options
 @options.respondents_option
 @options.synonyms_option
 @options.column_option

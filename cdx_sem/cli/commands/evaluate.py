@@ -5,16 +5,14 @@ import click
 
 from cdx_sem.base.formats import FORMAT_OF_EXTENSION, TABLE_FORMATS
 from cdx_sem.cli import method_options as options
+from cdx_sem.cli.accuracy_view import print_accuracy
 from cdx_sem.cli.feedback import note
-from cdx_sem.cli.output import Output, output_options, print_table
+from cdx_sem.cli.output import Output, output_options
 from cdx_sem.cli.sampling_options import gold_option, sampling_options
 from cdx_sem.cli.space_options import space_options
-from cdx_sem.results.tables import Cell, Table
 
 if TYPE_CHECKING:
     from cdx_sem.api.space import Space
-
-_TITLES = {"top1": "Top-1", "top3": "Top-3", "top5": "Top-5", "mrr": "MRR"}
 
 
 @click.command("evaluate")
@@ -28,6 +26,7 @@ _TITLES = {"top1": "Top-1", "top3": "Top-3", "top5": "Top-5", "mrr": "MRR"}
     help="Also write each respondent's history, for --respondents on later cases.",
 )
 @options.method_options(*(name for name in options.METHOD_OPTIONS if name != "top"))
+@options.model_options
 @options.respondents_option
 @options.synonyms_option
 @options.column_option
@@ -58,27 +57,4 @@ def command(space: "Space", output: Output, save_respondents: Path | None, **giv
         output.table(scored.table)
         return
     with output.console() as console:
-        console.print("Accuracy (95% interval)", style="bold")
-        print_table(console, _readable(scored.table, "", "{:.3f}"))
-        console.print("\nDifference from the 1/r baseline (95% interval)", style="bold")
-        print_table(console, _readable(scored.table, "_diff", "{:+.3f}"))
-
-
-def _readable(table: Table, suffix: str, style: str) -> Table:
-    leading = table.columns[: table.columns.index("top1")]
-
-    def shown(row: dict[str, Cell], name: str) -> str:
-        mean, low, high = (row[name + end] for end in ("", "_low", "_high"))
-        interval = "" if low is None else f" ({style.format(low)}, {style.format(high)})"
-        return style.format(mean) + interval
-
-    extra = {} if suffix else {"mrr_cluster_mean": "MRR by answer"}
-    rows = [
-        (
-            *(row[column] for column in leading),
-            *(shown(row, metric + suffix) for metric in _TITLES),
-            *(row[column] for column in extra),
-        )
-        for row in table.records()
-    ]
-    return Table((*leading, *_TITLES.values(), *extra.values()), rows)
+        print_accuracy(console, scored.table)

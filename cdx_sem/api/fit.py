@@ -1,0 +1,109 @@
+"""The `fit` verb."""
+
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cdx_sem.api.inputs import Columns, GoldInput, ResponsesInput, read_inputs
+from cdx_sem.api.space import Space
+from cdx_sem.base.errors import UsageError
+from cdx_sem.base.files import replacing
+from cdx_sem.base.method import Method
+from cdx_sem.base.notices import collecting, warn
+from cdx_sem.evaluation.simulation import is_simulated
+from cdx_sem.fitting.calibration import DEFAULT_COVERAGE, checked_coverage
+from cdx_sem.fitting.model import Model, read_model
+from cdx_sem.pooling.crowd import Crowd
+from cdx_sem.responses.reading import Input
+from cdx_sem.results.tables import Table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_LEARNED_OPTIONS = ("rank_score", "propagation", "damping", "weight", "select", "size")
+
+
+class Fit:
+    """A fitted method. Pass it, or the file that `save` writes, as `model`."""
+
+    def __init__(
+        self, model: Model, held_out: Table, signals: Table, summary: str, warnings: Sequence[str]
+    ) -> None:
+        self._model, self._held_out, self._signals = model, held_out, signals
+        self.summary = summary
+        """How many cases had gold given, linked and left out."""
+        self.warnings = tuple(warnings)
+
+    @cached_property
+    def table(self) -> "pd.DataFrame":
+        """The baseline, the default and the fitted method, on answers held out from the fitting."""
+        return self._held_out.frame()
+
+    @cached_property
+    def signals(self) -> "pd.DataFrame":
+        """Each signal: whether it was kept, its coefficient, and what it added when held out."""
+        return self._signals.frame()
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model file, whole or not at all."""
+        with replacing(Path(path)) as stream:
+            stream.write(self._model.to_json().encode())
+
+
+ModelInput = Fit | Model | str | os.PathLike[str]
+
+
+def fit(
+    space: Space,
+    responses: ResponsesInput,
+    gold: GoldInput,
+    method: Method | None = None,
+    *,
+    coverage: float = DEFAULT_COVERAGE,
+    credit: str = "exact",
+    respondents: "Input | None" = None,
+    synonyms: "Input | None" = None,
+    column: Columns = None,
+) -> Fit:
+    """Learn from cases with gold how to rank a case's candidates, by nested cross-validation.
+
+    Of `method`, the options for filtering and linking apply, and `similarity` names the
+    similarities to try. `coverage` is only the level at which the held-out sets are reported.
+    """
+    from cdx_sem.fitting.fitting import fit_crowd
+    from cdx_sem.results.fit_tables import held_out_table, signals_table
+
+    method = method or Method()
+    checked_coverage(coverage)
+    for name in _LEARNED_OPTIONS:
+        if getattr(method, name) != getattr(Method(), name):
+            raise UsageError(f"fit takes no {name}: it learns how to weigh and spread the votes.")
+    with collecting() as warnings:
+        inputs = read_inputs(
+            space,
+            responses,
+            method,
+            gold=gold,
+            respondents=respondents,
+            synonyms=synonyms,
+            column=column,
+        )
+        crowd = Crowd(space.graph(), inputs, method, for_scoring=True)
+        fitted = fit_crowd(crowd, method, coverage, credit)
+        if is_simulated(crowd.cases):
+            warn("These responses are simulated: the figures are no evidence that a method works.")
+    assert crowd.key is not None
+    tables = held_out_table(fitted, method.seed), signals_table(fitted, method.seed)
+    return Fit(fitted.model, *tables, str(crowd.key.counts), warnings)
+
+
+def details(result: Fit) -> tuple[Table, Table]:
+    return result._held_out, result._signals
+
+
+def model_from(given: ModelInput | None) -> Model | None:
+    if given is None or isinstance(given, Model):
+        return given
+    return given._model if isinstance(given, Fit) else read_model(given)

@@ -1,0 +1,71 @@
+"""From utilities to calibrated probabilities, and to sets that hold the answer."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from cdx_sem.aggregation.arrays import Flags, Floats
+from cdx_sem.base.errors import UsageError
+from cdx_sem.fitting.evidence import Evidence
+
+DEFAULT_COVERAGE = 0.9
+COVERAGES = np.arange(1, 100) / 100
+TEMPERATURE_TERMS = ("constant", "few respondents")
+NONE_TERMS = ("constant", "few respondents", "leader's share", "leader's backing")
+
+
+@dataclass(frozen=True)
+class Probabilities:
+    cells: Floats
+    none: Floats
+    """By row: that no nominated concept is right. With the row's cells it sums to 1."""
+
+    def sets(self, evidence: Evidence, threshold: float) -> tuple[Flags, Flags]:
+        """Which cells, and which rows' "none of these", are in the set. A set is never empty."""
+        bar = np.minimum(threshold, np.maximum(evidence.row_max(self.cells), self.none))
+        bar = bar * (1 - 1e-9)
+        return self.cells >= bar[evidence.cell_row], self.none >= bar
+
+
+@dataclass(frozen=True)
+class Calibration:
+    temperature: tuple[float, ...]
+    """The log of the factor on the utilities, as coefficients of `TEMPERATURE_TERMS`."""
+    none: tuple[float, ...]
+    """The log-odds of "none of these", as coefficients of `NONE_TERMS`."""
+    thresholds: tuple[float, ...] = ()
+    """For each of `COVERAGES`, the least probability that is in the set."""
+
+    def probabilities(self, evidence: Evidence, utilities: Floats) -> Probabilities:
+        factor = np.exp(np.clip(self.temperature @ temperature_terms(evidence), -10, 10))
+        shares = evidence.softmax(utilities * factor[evidence.cell_row])
+        none = logistic(self.none @ none_terms(evidence, shares))
+        return Probabilities(shares * (1 - none)[evidence.cell_row], none)
+
+    def threshold(self, coverage: float) -> float:
+        """A coverage between two steps is rounded up; past the last, the set holds everything."""
+        step = math.ceil(round(checked_coverage(coverage) * 100, 6))
+        return self.thresholds[max(step, 1) - 1] if step <= len(self.thresholds) else 0.0
+
+
+def checked_coverage(coverage: float) -> float:
+    if not 0 < coverage < 1:
+        raise UsageError(f"--coverage must be between 0 and 1, such as 0.9, not {coverage!r}.")
+    return coverage
+
+
+def temperature_terms(evidence: Evidence) -> Floats:
+    return np.array([np.ones(len(evidence.row_members)), 1 / evidence.row_members])
+
+
+def none_terms(evidence: Evidence, shares: Floats) -> Floats:
+    """A crowd that agrees has usually found the answer."""
+    members, leading = evidence.row_members, evidence.row_max(shares)
+    votes = evidence.row_sum(shares * evidence.cell_votes)
+    backing = (votes - 1) / np.maximum(members - 1, 1)
+    return np.array([np.ones(len(members)), 2 / members, 4 * (leading - 0.5), 4 * (backing - 0.5)])
+
+
+def logistic(log_odds: Floats) -> Floats:
+    return 0.5 + 0.5 * np.tanh(log_odds / 2)
