@@ -90,8 +90,8 @@ def warn_if_trained_on(crowd: Crowd, model: Model) -> None:
     seen = sum(case_fingerprint(*each) in model.training.cases for each in accepted.items())
     if seen:
         warn(
-            f"The model was fitted on {seen:,} of these {count(len(accepted), 'case')}: its figures "
-            "here are too good. `fit` prints held-out ones."
+            f"The model was fitted on {seen:,} of these {count(len(accepted), 'case')}. On its "
+            "own training cases its figures are too good; `fit` prints held-out ones."
         )
 
 

@@ -28,6 +28,16 @@ def locked(path: Path, *, shared: bool = False) -> Iterator[None]:
             portalocker.unlock(file)
 
 
+def is_held_exclusively(path: Path) -> bool:
+    if not path.exists():
+        return False
+    with path.open("rb") as file:
+        free = _try_lock(file, shared=True)
+        if free:
+            portalocker.unlock(file)
+    return not free
+
+
 def _try_lock(file: BinaryIO, shared: bool) -> bool:
     kind = portalocker.LOCK_SH if shared else portalocker.LOCK_EX
     try:

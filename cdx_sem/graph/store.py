@@ -20,7 +20,7 @@ from typing import TypeVar
 import pyoxigraph as ox
 
 from cdx_sem.base.errors import StoreError
-from cdx_sem.graph.locking import locked
+from cdx_sem.graph.locking import is_held_exclusively, locked
 from cdx_sem.graph.manifest import (
     DATABASE_NAME,
     FILE_NAME,
@@ -87,6 +87,10 @@ class Store:
         for folder in self.root.glob("cache/graph-*"):
             if folder != self.cache(manifest.graph_key):
                 shutil.rmtree(folder, ignore_errors=True)
+
+    def writer_waits(self) -> bool:
+        """Whether a writer is using the database, or waiting for its readers to finish."""
+        return is_held_exclusively(self.root / _GATE_LOCK)
 
     def cache(self, graph_key: str) -> Path:
         return self.root / "cache" / f"graph-{graph_key}"
