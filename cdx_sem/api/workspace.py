@@ -6,10 +6,12 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from cdx_sem.api import (
     aggregate,
+    embedding,
     evaluate,
     exploring,
     fit,
     info,
+    link,
     loading,
     query,
     runs,
@@ -57,6 +59,8 @@ class KnowledgeGraph(_Bound):
     paths = _verb(exploring.paths)
     subgraph = _verb(exploring.subgraph)
     similarity = _verb(similarity.similarity)
+    embed_text = _verb(embedding.embed_text)
+    embed_rotate = _verb(embedding.embed_rotate)
     validate = _verb(validation.validate)
 
 
@@ -69,6 +73,7 @@ class Workspace(_Bound):
         self.kg = KnowledgeGraph(space)
 
     aggregate = _verb(aggregate.aggregate)
+    link = _verb(link.link)
     evaluate = _verb(evaluate.evaluate)
     fit = _verb(fit.fit)
     study = _verb(study.study)
