@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 Params = Mapping[str, Value | Sequence[Value]]
 
 _MAY_BE_FORMULA = re.compile(rb'[\t\n]"[^A-Za-z0-9]')
+_FEEDERS = ("check-", "concept-", "evaluations", "index-", "mentioned", "run-")
 _XSD = PREFIXES["xsd"]
 _PYTHON_TYPES = {_XSD + "integer": int, _XSD + "decimal": float, _XSD + "double": float}
 
@@ -142,9 +143,9 @@ def run_query(space: Space, prepared: Prepared) -> Answer:
 
 
 def library_table() -> Table:
-    """The queries for users first, then those that feed the indexes and `runs`."""
+    """The queries for users first, then those that feed the indexes and other commands."""
     rows: list[tuple[Cell, ...]] = []
-    for name in sorted(library_names(), key=lambda name: name.startswith(("index-", "run-"))):
+    for name in sorted(library_names(), key=lambda name: name.startswith(_FEEDERS)):
         about = header(library_text(name))
         names = [f"[{each.name}]" if each.is_optional else each.name for each in about.parameters]
         rows.append((name, " ".join(names), about.question))
@@ -176,7 +177,7 @@ def _guarded(node: Node | None) -> Node | None:
 
 
 def _terms(space: Space, name: str, kind: str, given: Value | Sequence[Value]) -> list[sparql.Term]:
-    values = given if isinstance(given, list | tuple) else [given]
+    values = [given] if isinstance(given, str) or not isinstance(given, Sequence) else given
     if kind == "run":
         return [_run(space, name, str(value)) for value in values]
     return list(dict.fromkeys(term_of(name, kind, value) for value in values))
