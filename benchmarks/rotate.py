@@ -1,6 +1,6 @@
 """RotatE training against stock PyKEEN: speed at two sizes of graph, memory, and quality.
 
-    python -m benchmarks.rotate [speed] [memory] [quality] [--store DIR]
+    python -m benchmarks.rotate [memory] [speed] [quality] [--store DIR]
 
 Both sides have the same dimensions, batch size and number of negatives for each triple, and one
 thread; times are processor times. Stock PyKEEN is its RotatE in its sLCWA loop with Adam. `speed`
@@ -11,12 +11,9 @@ import argparse
 import resource
 import tempfile
 import time
-from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
-from multiprocessing import get_context
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import torch
@@ -33,8 +30,6 @@ from cdx_sem.similarity.rotate_training.quality import quality
 from cdx_sem.similarity.rotate_training.settings import Settings
 from cdx_sem.similarity.rotate_training.trainer import Trainer
 from cdx_sem.similarity.rotate_training.triples import Rows, Triples, hold_out, relation_triples
-
-T = TypeVar("T")
 
 SNOMED_CONCEPTS = 370_000
 SNOMED_WITH_DESCRIPTIONS = 800_000
@@ -56,12 +51,6 @@ STOCK_RECIPES = [
 def random_triples(entities: int) -> Triples:
     bounds = [entities, 60, entities]
     return Triples(np.random.default_rng(0).integers(bounds, size=(2_000_000, 3)), entities, 60)
-
-
-def apart(work: Callable[..., T], *arguments: Any) -> T:
-    """In a process of its own, so that its memory is its own."""
-    with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as pool:
-        return pool.submit(work, *arguments).result()
 
 
 def peak_gb() -> float:
@@ -150,7 +139,7 @@ def our_memory(entities: int) -> float:
 
 
 def memory(_graph: Graph) -> None:
-    peak = apart(our_memory, SNOMED_WITH_DESCRIPTIONS)
+    peak = our_memory(SNOMED_WITH_DESCRIPTIONS)
     print(f"random, {SNOMED_WITH_DESCRIPTIONS:,} entities: at most {peak:.1f} GB")
 
 
@@ -200,7 +189,8 @@ def link_prediction(graph: Graph) -> None:
         print(f"stock, {loss}, rate {rate}: MRR {', '.join(figures)} epochs", flush=True)
 
 
-PARTS = {"speed": speed, "memory": memory, "quality": link_prediction}
+# Memory comes first, since it reads the peak of the whole process.
+PARTS = {"memory": memory, "speed": speed, "quality": link_prediction}
 
 
 def main() -> None:
@@ -210,7 +200,7 @@ def main() -> None:
     arguments = parser.parse_args()
     torch.set_num_threads(1)
     graph = Space(arguments.store).graph()
-    for part in arguments.parts:
+    for part in sorted(arguments.parts, key=list(PARTS).index):
         PARTS[part](graph)
 
 
