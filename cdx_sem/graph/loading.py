@@ -57,6 +57,7 @@ def rebuild(
                 old = _View(before.graph_key, kept, store.cache(before.graph_key), store.read)
                 counts = _index(graph, old, add, advance) if add else []
                 if prepare is not None:
+                    _release_tables()
                     prepare(graph)
                 added = loading.result()
         store.switch(Manifest(target.name, (*kept, *added)))
@@ -105,6 +106,13 @@ def _index(graph: Graph, kept: _View, add: Sequence[Translation], advance: Advan
         counts_of(scanned, declared, derived=each.source.derived)
         for scanned, each in zip(scans, add, strict=True)
     ]
+
+
+def _release_tables() -> None:
+    """Arrow keeps freed memory for itself, and what follows needs as much again."""
+    import pyarrow as pa
+
+    pa.default_memory_pool().release_unused()
 
 
 def _copy(store: Store, target: Path, leaving: set[str]) -> None:
