@@ -11,7 +11,7 @@ from cdx_sem.linking.lexicon import lexicon_of
 from cdx_sem.linking.normalise import BREAK, tokens
 from cdx_sem.linking.phrases import BEYOND_DOUBT, GOOD_ENOUGH, Phrases, Words
 from cdx_sem.linking.readings import Reading
-from cdx_sem.linking.terms import terms
+from cdx_sem.linking.terms import recent_terms
 
 LONGEST = 400
 """Characters of an entry that are read, unless all of it is a name."""
@@ -43,7 +43,8 @@ class Composites:
         rest = readings.plain(rest)
         if readings.is_denied(rest):
             return findings
-        merge(findings, self._read(rest), _TIDIED)
+        if any(map(str.isalpha, rest)):
+            merge(findings, self._read(rest), _TIDIED)
         for order, concept in enumerate(coded):
             merge(findings, {concept: Found(_LATER_CODE if order else _CODE, "code")})
         return findings
@@ -80,7 +81,7 @@ class Composites:
         findings: Findings = {}
         for piece in pieces:
             words = _words(piece.text)
-            if weights.QUALIFIERS.issuperset(set(terms(words)) - weights.LIGHT):
+            if weights.QUALIFIERS.issuperset(set(recent_terms(words)) - weights.LIGHT):
                 continue
             credit = piece.credit
             if piece.is_aside and piece.is_acronym:
@@ -101,7 +102,7 @@ class Composites:
         """Even where type 1 is also called "diabetes", it is not "diabetes (type 2)"."""
         if not findings:
             return findings
-        said = terms(whole)
+        said = recent_terms(whole)
         contradicts = self.phrases.matcher.contradicts
         return {
             concept: found
@@ -116,7 +117,7 @@ class Composites:
         broad, *others = ranked(findings)[:5]
         best = findings[broad].score
         numbers, own = self._lexicon.terms.numbers, self._lexicon.concept_terms
-        said = {numbers.get(term) for term in terms(words) if term not in weights.LIGHT}
+        said = {numbers.get(term) for term in recent_terms(words) if term not in weights.LIGHT}
         more = said.difference(own[broad])
         for concept in others:
             fits = findings[concept].score >= _NARROWER * best and more.intersection(own[concept])
@@ -131,7 +132,7 @@ class Composites:
         return findings
 
     def _weight(self, text: str) -> float:
-        return self.phrases.matcher.weight(terms(_words(text)))
+        return self.phrases.matcher.weight(recent_terms(_words(text)))
 
 
 @lru_cache(maxsize=1 << 10)

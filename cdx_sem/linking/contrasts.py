@@ -58,6 +58,7 @@ _OPPOSITE_PREFIXES = (
 )
 _DENYING_PREFIXES = ("a", "an", "un", "in", "im", "ir", "non", "anti", "pseudo")
 _DISTINCT_ENDINGS = ("itis", "osis", "oma", "emia", "uria", "algia", "pathy", "ectomy", "penia")
+_SYMBOL = re.compile(r"[a-z]+\d[a-z\d]*")
 _MARK = re.compile(r"\d+[a-z]?|[a-z]|\d+[pq][\d.]*")
 
 
@@ -80,7 +81,15 @@ def contradict(said: Collection[str], named: Collection[str]) -> bool:
     for term in said:
         if not opposites(term).isdisjoint(named):
             return True
-    return any(map(is_mark, said)) and any(map(is_mark, named))
+    if any(map(is_mark, said)) and any(map(is_mark, named)):
+        return True
+    return any(map(_is_symbol, said)) and any(map(_is_symbol, named))
+
+
+@lru_cache(maxsize=1 << 16)
+def _is_symbol(term: str) -> bool:
+    """Whether a term looks like a gene or a protein, as CD27 and ORAI1 do."""
+    return _SYMBOL.fullmatch(term) is not None
 
 
 def differ_in_meaning(typed: str, known: str) -> bool:

@@ -45,13 +45,14 @@ class LexicalLinker:
         )
         letters = _letters(text)
         if not candidates or candidates[0].score < weights.LINK_SCORE:
-            return Proposal(_unlinked(text), candidates, len(candidates), True, letters.lower())
+            rivals = sum(candidate.score >= weights.RIVAL_SCORE for candidate in candidates)
+            return Proposal(_unlinked(text), candidates, rivals, True, letters.lower())
         first, others = candidates[0], candidates[1:]
         is_short = bool(letters) and (first.method == "abbreviation" or letters.isupper())
         initials = letters.lower() if is_short else ""
         # A concept's own name is not outvoted, unless it is also another's, or a mere acronym.
         least = 1 if first.score == 1 and not is_short else first.score - weights.REACH
-        rivals = sum(other.score >= least for other in others)
+        rivals = sum(other.score >= max(least, weights.RIVAL_SCORE) for other in others)
         lead = first.score - others[0].score if others else 1
         if lead < _TIED and first.method != "approximate":
             if is_short:

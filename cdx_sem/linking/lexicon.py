@@ -11,7 +11,7 @@ from cdx_sem.graph.graph import Graph
 from cdx_sem.graph.packed import Lists
 from cdx_sem.linking.tables import equivalents_checksum
 
-_VERSION = 3
+_VERSION = 5
 KEY_MASK = (1 << 63) - 1
 
 

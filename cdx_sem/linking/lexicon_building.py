@@ -24,6 +24,7 @@ _SHORTENED_MERIT = 0.94
 _SYNONYM_MERIT = 0.99
 _BORROWED_MERIT = 0.96
 _EXAMPLE_MERIT = 0.8
+_RESIDUAL_MERIT = 0.9
 _MERIT_OF_KIND = {
     Kind.DISORDER: 1.0,
     Kind.FINDING: 0.99,
@@ -54,17 +55,25 @@ class _Sets:
         renumbered = np.argsort([self._numbers[string] for string in strings])
         owners = np.repeat(np.arange(len(self.rows)), self._sizes)
         members = renumbered[np.array(self._members, np.intp)]
-        return strings, _lists(len(self.rows), owners, members)
+        return strings, Lists.from_pairs(len(self.rows), owners, members)
 
 
 def build_lexicon(graph: Graph) -> Arrays:
     word_sets, term_sets = _Sets(), _Sets()
     shortened: list[int] = []
     acronyms: list[int] = []
+    owners = graph.names.concepts.tolist()
+    preferred = (-1, "")
     names = zip(graph.names.texts, graph.names.roles.tolist(), strict=True)
     with progress("Indexing names", len(graph.names.texts)) as advance:
         for row, (name, role) in enumerate(names):
+            if row % 10_000 == 9_999:
+                advance(10_000)
             forms = literal_forms(name, role)
+            if role == NameRole.PREFERRED:
+                preferred = (owners[row], name)
+            elif (owners[row], forms[0]) == preferred:
+                continue  # Most fully specified names only add a semantic tag.
             for form in forms:
                 if is_acronym(form):
                     acronyms.append(len(word_sets.rows))
@@ -74,8 +83,6 @@ def build_lexicon(graph: Graph) -> Arrays:
             for form in shortened_forms(forms[-1]):
                 shortened.append(len(term_sets.rows))
                 term_sets.add(row, terms(tokens(form)))
-            if row % 10_000 == 9_999:
-                advance(10_000)
         return {**_word_index(word_sets, acronyms), **_term_index(graph, term_sets, shortened)}
 
 
@@ -101,21 +108,23 @@ def _buckets(words: list[str], counts: NDArray[Any]) -> Lists:
         for word, sound in zip(spelt, sounds(spelt), strict=True)
     ]
     owners = np.fromiter(chain.from_iterable(buckets), np.int64)
-    return _lists(2 * BUCKETS, owners, np.repeat(numbers, list(map(len, buckets))))
+    return Lists.from_pairs(2 * BUCKETS, owners, np.repeat(numbers, list(map(len, buckets))))
 
 
 def _term_index(graph: Graph, sets: _Sets, shortened: list[int]) -> Arrays:
     strings, members = sets.finish()
     rows = np.array(sets.rows, np.int32)
     concepts = graph.concepts.canonical[graph.names.concepts[rows]]
-    name_merits = _name_merits(graph)
+    residual = np.fromiter(map(is_residual, graph.concepts.labels), bool, len(graph.concepts))
+    name_merits = _name_merits(graph, residual)
     merits = name_merits[rows]
     merits[shortened] *= _SHORTENED_MERIT
+    merits[residual[concepts]] *= _RESIDUAL_MERIT
     is_label = (graph.names.roles[rows] != NameRole.ALTERNATIVE) & (
         concepts == graph.names.concepts[rows]
     )
     size = len(graph.concepts)
-    concept_terms = _lists(size, concepts[members.owners], members.values)
+    concept_terms = Lists.from_pairs(size, concepts[members.owners], members.values)
     labels = np.flatnonzero(is_label)
     label_terms = _gathered(size, concepts[labels], members, labels)
     term_weights = _term_weights(strings, concept_terms)
@@ -132,7 +141,7 @@ def _term_index(graph: Graph, sets: _Sets, shortened: list[int]) -> Arrays:
     return {
         **_vocabulary("terms", strings, codes, _sums(forms, codes), np.arange(len(kept))),
         **forms.pack("form_terms"),
-        **_lists(len(strings), forms.values, forms.owners).pack("term_forms"),
+        **Lists.from_pairs(len(strings), forms.values, forms.owners).pack("term_forms"),
         **concept_terms.pack("concept_terms"),
         **label_terms.pack("label_terms"),
         **inherited.pack("inherited_terms"),
@@ -147,12 +156,11 @@ def _term_index(graph: Graph, sets: _Sets, shortened: list[int]) -> Arrays:
     }
 
 
-def _name_merits(graph: Graph) -> NDArray[np.float32]:
+def _name_merits(graph: Graph, residual: NDArray[np.bool_]) -> NDArray[np.float32]:
     """How surely each name, when typed, means a diagnosis and means this concept."""
     owners = graph.names.concepts
     concepts = graph.concepts.canonical[owners]
     is_synonym = graph.names.roles == NameRole.ALTERNATIVE
-    residual = np.fromiter(map(is_residual, graph.concepts.labels), bool, len(graph.concepts))
     merits = _kind_merits(graph)[concepts]
     merits[is_synonym] *= _SYNONYM_MERIT
     merits[is_synonym & (owners != concepts)] *= _BORROWED_MERIT
@@ -221,12 +229,6 @@ def _gathered(size: int, owners: NDArray[Any], lists: Lists, taken: NDArray[Any]
     """For each owner, the union of the lists taken for it."""
     lengths = np.diff(lists.starts)[taken]
     offsets = np.repeat(lists.starts[taken] - (np.cumsum(lengths) - lengths), lengths)
-    return _lists(size, np.repeat(owners, lengths), lists.values[np.arange(len(offsets)) + offsets])
-
-
-def _lists(size: int, owners: NDArray[Any], values: NDArray[Any]) -> Lists:
-    """As `Lists.from_pairs`, whose `np.unique` is ten times slower than a sort at this size."""
-    pairs = np.sort(owners.astype(np.int64) << 32 | values.astype(np.int64))
-    pairs = pairs[np.diff(pairs, prepend=-1) != 0]
-    starts = np.searchsorted(pairs >> 32, np.arange(size + 1))
-    return Lists(starts.astype(np.int32), (pairs & 0xFFFFFFFF).astype(np.int32))
+    return Lists.from_pairs(
+        size, np.repeat(owners, lengths), lists.values[np.arange(len(offsets)) + offsets]
+    )

@@ -1,24 +1,29 @@
 """The concepts whose names share the most with a set of terms."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from cdx_sem.linking import weights
-from cdx_sem.linking.contrasts import contradict
+from cdx_sem.linking.contrasts import contradict, is_mark
 from cdx_sem.linking.lexicon import Lexicon
 
 # The cost of a term that only the text has, only the name has, and of one put for another.
 _SAID = 0.6
-_NAMED = 0.5
-_SWAPPED = 0.2
+_NAMED = 0.45
+_NAMED_IF_SHORT = 0.65
+_SHORT = 2
+_SWAPPED = 0.1
 # What is left of a term's cost where the concept has it in another name, or in a parent's label.
 _OWN = 0.25
 _OWN_SHARED = 0.4
 _INHERITED = 0.4
 _PROMINENCE = 0.015
+# Factors for a label with a number that the text lacks, and for a name of another kind of trouble.
+_UNSAID_SUBTYPE = 0.95
+_OTHER_HEAD = 0.9
 _SHORTLIST = 8
 _RARE_FORMS = 12
 _MINOR_SHARE = 0.3
@@ -41,6 +46,8 @@ class _Query:
                 self.unknown.append(term)
             else:
                 self.costs[number] = lexicon.weights[number] * weights.share_said(term)
+        self.named_share = _NAMED_IF_SHORT if len(terms) <= _SHORT else _NAMED
+        """A short text is usually all that was meant, and a long one seldom has every word."""
         self.unknown_cost = weights.UNKNOWN * sum(map(weights.share_said, self.unknown))
 
 
@@ -119,13 +126,14 @@ class Matcher:
         for form in forms:
             concept = self._lexicon.form_concepts[form]
             least = max(floor, found[concept].score) if concept in found else floor
-            if score := self._score(query, form, concept, least):
+            score = self._score(query, form, concept, least)
+            if score > least:
                 found[concept] = Match(score, form)
                 floor = max(floor, score - weights.REACH)
         return found
 
     def _score(self, query: _Query, form: int, concept: int, least: float) -> float:
-        """Tversky's index over weighted terms; 0 if it is `least` at most, or they contradict."""
+        """Tversky's index over weighted terms; 0 if they contradict, or it cannot pass `least`."""
         lexicon = self._lexicon
         said = query.costs.copy()
         named = []
@@ -145,28 +153,36 @@ class Matcher:
             elif number in lexicon.inherited_terms[concept]:
                 cost *= _INHERITED
             said_cost += cost
-        missed = _SAID * said_cost + _NAMED * named_cost + _SWAPPED * min(said_cost, named_cost)
+        missed = (
+            _SAID * said_cost
+            + query.named_share * named_cost
+            + _SWAPPED * min(said_cost, named_cost)
+        )
         score: float = (
             shared / (shared + missed) * lexicon.form_merits[form] * self._prominence(concept)
         )
-        if score <= least or self._crosses(query, concept, said, named, own):
+        return self._checked(query, concept, score, [*said], named) if score > least else 0.0
+
+    def _checked(
+        self, query: _Query, concept: int, score: float, said: list[int], named: list[int]
+    ) -> float:
+        """A synonym may leave out what the label makes plain, so both are held against the text."""
+        lexicon, strings = self._lexicon, self._strings
+        own = lexicon.concept_terms[concept] if said else []
+        foreign = query.unknown + [strings[n] for n in said if n not in own]
+        label = [strings[n] for n in lexicon.label_terms[concept] if n not in query.costs]
+        if any(map(is_mark, label)):
+            score *= _UNSAID_SUBTYPE
+        if named and any(map(weights.is_head, foreign)):
+            score *= _OTHER_HEAD
+        if contradict(foreign, label):
             return 0.0
+        if named and (said or foreign):
+            unmatched = query.unknown + [strings[n] for n in said]
+            if contradict(unmatched, [strings[n] for n in named]):
+                return 0.0
         return score
 
     def _prominence(self, concept: int) -> float:
         """Just under 1. A concept with many names is one that people often speak of."""
         return 1 - _PROMINENCE / (1 + math.log(self._lexicon.name_counts[concept]))
-
-    def _crosses(
-        self, query: _Query, concept: int, said: Collection[int], named: list[int], own: list[int]
-    ) -> bool:
-        """A synonym may leave out what the label makes plain, so both are checked."""
-        if not said and not query.unknown:
-            return False
-        strings = self._strings
-        if named and contradict(
-            query.unknown + [strings[n] for n in said], [strings[n] for n in named]
-        ):
-            return True
-        label = [strings[n] for n in self._lexicon.label_terms[concept] if n not in query.costs]
-        return contradict(query.unknown + [strings[n] for n in said if n not in own], label)

@@ -13,6 +13,7 @@ _UNSPECIFIED = re.compile(
     r"|,? not (?:elsewhere classified|otherwise specified)"
 )
 _RESIDUAL = re.compile(r"\b[Oo]ther\b|\bclassified elsewhere\b")
+_COMBINING_FORM = re.compile(r"(?<=[a-z]{2}o)-(?=[A-Za-z]{3})")
 _CAUSE = re.compile(r" due to (.+ deficiency)$")
 
 
@@ -33,6 +34,8 @@ def shortened_forms(name: str) -> list[str]:
     if "ified" in short:
         short = _UNSPECIFIED.sub("", short)
     found = [short] if short != name else []
+    if "o-" in short and (joined := _COMBINING_FORM.sub("", short)) != short:
+        found.append(joined)
     if short.endswith("deficiency") and (cause := _CAUSE.search(short)):
         found.append(cause[1])
     return found

@@ -12,7 +12,7 @@ from cdx_sem.linking.lexicon import lexicon_of
 from cdx_sem.linking.matching import Match, Matcher
 from cdx_sem.linking.respelling import Respeller, Spelling
 from cdx_sem.linking.tables import Abbreviation, abbreviations
-from cdx_sem.linking.terms import terms
+from cdx_sem.linking.terms import recent_terms
 
 Words = tuple[str, ...]
 
@@ -115,7 +115,9 @@ class Phrases:
             return findings
         likeliest, *others = spellings
         for spelling in [likeliest, *[one for one in others if one.credit > _EXPANSION][:1]]:
-            merge(findings, self._rated(spelling, self.matcher.similar(terms(spelling.words))))
+            merge(
+                findings, self._rated(spelling, self.matcher.similar(recent_terms(spelling.words)))
+            )
         if best_score(findings) < _POOR and len(likeliest.words) < 4:
             merge(findings, self._equal(self.respeller.second_thoughts(likeliest)))
         return findings
@@ -123,7 +125,7 @@ class Phrases:
     def _equal(self, spellings: list[Spelling]) -> Findings:
         findings: Findings = {}
         for spelling in spellings:
-            if matches := self.matcher.equal(terms(spelling.words)):
+            if matches := self.matcher.equal(recent_terms(spelling.words)):
                 merge(findings, self._rated(spelling, matches))
         return findings
 

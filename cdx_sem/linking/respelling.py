@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -20,7 +21,7 @@ _SPLIT = 0.95
 _REAL_WORD = 0.88
 _RARE = 12
 _LETTERS_AND_DIGITS = re.compile(r"([a-z]+)(\d+[a-z]?)")
-_ORDINARY_WORDS = STOP_WORDS | {"all", "age", "gas", "cold", "hit", "pan", "cap", "mono", "ten"}
+_ORDINARY_WORDS = STOP_WORDS | {"all", "age", "cold", "hit", "pan", "cap", "mono", "ten"}
 
 
 class Spelling(NamedTuple):
@@ -33,10 +34,13 @@ class Respeller:
         self._lexicon = lexicon
         self._speller = Speller(lexicon)
         self._abbreviations = abbreviations()
+        self._choices = lru_cache(maxsize=1 << 16)(self._word_choices)
 
     def spellings(self, words: Sequence[str]) -> list[Spelling]:
         """The likeliest first. A word that the graph knows is taken to be spelt right."""
-        choices = [self._choices(word) for word in words]
+        choices = list(map(self._choices, words))
+        if all(len(choice) == 1 and choice[0].credit == 1 for choice in choices):
+            return [Spelling(tuple(words), 1.0), *self._joined(words)]
         found = [
             Spelling(
                 tuple(word for choice in chosen for word in choice.words),
@@ -57,7 +61,7 @@ class Respeller:
             for other, credit in self._speller.corrections(word)
         ]
 
-    def _choices(self, word: str) -> list[Spelling]:
+    def _word_choices(self, word: str) -> list[Spelling]:
         typed = Spelling((word,), 1.0)
         if word in self._abbreviations and word not in _ORDINARY_WORDS:
             first, *later = self._abbreviations[word].senses
@@ -83,12 +87,13 @@ class Respeller:
 
     def _joined(self, words: Sequence[str]) -> list[Spelling]:
         known = self._lexicon.words.numbers
-        return [
-            Spelling((*words[:at], joined, *words[at + size :]), _JOINED)
-            for size in (3, 2)
-            for at in range(len(words) - size + 1)
-            if (joined := "".join(words[at : at + size])) in known and words[at] not in STOP_WORDS
-        ]
+        found = []
+        for at, joined in enumerate(words):
+            for end in range(at + 2, min(at + 3, len(words)) + 1):
+                joined += words[end - 1]
+                if joined in known and words[at] not in STOP_WORDS:
+                    found.append(Spelling((*words[:at], joined, *words[end:]), _JOINED))
+        return found
 
     def _count(self, word: str) -> int:
         number = self._lexicon.words.numbers.get(word)

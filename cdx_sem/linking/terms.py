@@ -39,8 +39,9 @@ _SUBTYPE = re.compile(r"(\d+|i{1,3}|iv|vi{1,3}|ix)([a-o])")
 _BAND = re.compile(r"(\w*\d)\.\d.*")
 _LONE_GREEK = re.compile(r"(?<![α-ω])[α-ω](?![α-ω])")
 _ENDING = re.compile(
-    r"(?<=\w{3}[oy])(?:sis|tic)$"
+    r"(?<=\w{3}[oy])(?:sis|tic)$|(?<=\w{3})ness$"
     r"|(?<=\w{4})(?:ation|ated|ating|ative|ical|ious|eous|ion|ive|ing|ous|ial|eal|ism|ium|ity"
+    r"|icus|icum|ica|alis|aris|osus|osum|osa|ately|ate|ian"
     r"|ed|al|ar|ic|ia|um|us|ea|[aeiy])$"
 )
 
@@ -59,7 +60,9 @@ def terms(words: Sequence[str]) -> list[str]:
                 position += 2
                 continue
             if word == "without" and "with" in words[max(position - 3, 0) : position]:
-                break  # What follows "with or without" is optional.
+                # What follows "with or without" is optional, but for the number of the type.
+                found += [words[-1]] if words[-1].isdigit() else []
+                break
             negated = True
             continue
         if negated and word in _NEGATION_ENDS:
@@ -77,6 +80,12 @@ def terms(words: Sequence[str]) -> list[str]:
             meant = meant if "chromosome" in words else (_ROMAN[word],)
         found += map(negation, meant) if negated else meant
     return list(dict.fromkeys(found))
+
+
+@lru_cache(maxsize=1 << 10)
+def recent_terms(words: tuple[str, ...]) -> Sequence[str]:
+    """As `terms`, for the phrases of one entry, which are each read several times."""
+    return terms(words)
 
 
 def terms_of(listed: str) -> frozenset[str]:

@@ -1,10 +1,14 @@
 """How much terms weigh beyond their rarity, and the scores that decide a link."""
 
+from functools import lru_cache
+
 from cdx_sem.linking.contrasts import is_mark
 from cdx_sem.linking.terms import terms_of
 
 LINK_SCORE = 0.55
 """Below this, an entry stays unlinked unless its case speaks for the concept."""
+RIVAL_SCORE = 0.5
+"""Below this, not even the case can speak for it."""
 LEAST_SCORE = 0.42
 """Below this, a concept is no candidate at all."""
 REACH = 0.2
@@ -19,24 +23,44 @@ LIGHT_WEIGHT = 0.5
 _IMPLIED = terms_of(
     "infection virus chromosome isolated congenital idiopathic primary classic autosomal partial"
 )
-QUALIFIERS = _IMPLIED | terms_of(
-    "left right bilateral unilateral side sided acute subacute chronic mild moderate severe early "
-    "late advanced recurrent persistent intermittent new onset simple uncomplicated complicated "
-    "uncontrolled controlled poorly untreated undiagnosed active exacerbation attack episode "
-    "crisis worsening progressive stage grade typical atypical common rare underlying known "
-    "secondary variant spectrum complex state symptomatic symptom patient case picture hereditary "
-    "presentation cause etiology various other adult childhood juvenile infant newborn "
-    "localized generalized diffuse focal nonsyndromic sporadic process reaction lesion"
+_ASIDES = terms_of("left right side sided mild moderate severe known new underlying patient case")
+_COURSES = terms_of(
+    "bilateral unilateral acute subacute chronic early late advanced recurrent persistent "
+    "intermittent onset simple uncomplicated complicated uncontrolled controlled poorly untreated "
+    "undiagnosed active exacerbation attack episode crisis worsening progressive stage grade "
+    "typical atypical common rare secondary variant spectrum complex state symptomatic symptom "
+    "picture hereditary presentation cause etiology various other adult childhood juvenile infant "
+    "newborn localized generalized diffuse focal nonsyndromic nonspecific sporadic process "
+    "reaction lesion"
 )
+QUALIFIERS = _IMPLIED | _ASIDES | _COURSES
 """A text that adds one of these to a name still means that concept, or a kind of it."""
+_ASIDE_SHARE = 0.15
 _QUALIFIER_SHARE = 0.5
+_HEADS = terms_of(
+    "neoplasm fracture abscess cyst polyp ulcer hernia calculus bleeding obstruction stenosis "
+    "rupture sprain strain dislocation thrombosis embolism failure aneurysm injury pain"
+)
+_HEAD_ENDINGS = ("om", "itis")
+_HEAD_SHARE = 1.5
 _IMPLIED_SHARE = 0.5
 _MARK_WEIGHT = 6.0
 
 
+@lru_cache(maxsize=1 << 16)
 def share_said(term: str) -> float:
     """The part of a term's weight that it costs to have it in the text only."""
-    return _QUALIFIER_SHARE if term in QUALIFIERS else 1.0
+    if term in _ASIDES:
+        return _ASIDE_SHARE
+    if term in QUALIFIERS or term in LIGHT:
+        return _QUALIFIER_SHARE
+    return _HEAD_SHARE if is_head(term) else 1.0
+
+
+@lru_cache(maxsize=1 << 16)
+def is_head(term: str) -> bool:
+    """Whether a term says what kind of trouble it is, which a link can least do without."""
+    return term in _HEADS or term.endswith(_HEAD_ENDINGS)
 
 
 def cost_named(term: str, weight: float) -> float:
