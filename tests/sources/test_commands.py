@@ -138,3 +138,13 @@ def test_the_climate_example(cli, kg, store):
         "sea level rise projection",
         "seasonal streamflow forecast",
     ]
+
+
+def test_replacing_a_bundled_source_warns_of_what_was_derived_from_it(cli, toy_store, file):
+    manifest = Store(toy_store).manifest()
+    derived = replace(manifest.sources[0], format="bundled", derived=True)
+    write_manifest(toy_store, replace(manifest, sources=(derived,)))
+    hpo = file("a.obo", s.OBO_TEXT.replace("ontology: toy", "ontology: hp"))
+    result = cli("kg", "load", hpo, "--store", toy_store)
+    assert "Loaded hpo" in result.stdout
+    assert "kg drop toy" in result.stderr

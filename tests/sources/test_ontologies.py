@@ -115,6 +115,8 @@ def test_sssom_keeps_exact_matches_only(read, file):
     assert set(found.graph) == {(OBO.TOY_2, SKOS.exactMatch, D["39733011000001106"])}
     assert (found.source.name, found.source.version) == ("https://example.org/toy.sssom.tsv", "7")
     assert sum(found.skipped.values()) == 2
+    with pytest.raises(InputError, match="line 10: predicate_modifier is 'No'"):
+        read(file("unsure", s.SSSOM_TEXT.replace("\tNot\t", "\tNo\t")))
     with pytest.raises(InputError, match="line 11: the row has 3 columns, not 6"):
         read(file("cut", s.SSSOM_TEXT + "TOY:1\tdisease\tskos:exa"))
     with pytest.raises(InputError, match=r"line 8: object_id is 'SCTID:3.9733E\+16'"):

@@ -79,9 +79,11 @@ def _files(given: str, scratch: Path) -> tuple[list[File], list[File]]:
         path, place, name = Path(given).expanduser(), given, Path(given).name
     files, is_package = files_at(path, place, name, scratch)
     rf2 = [file for file in files if is_rf2(file)]
+    known = [file for file in files if file.name.lower().endswith(detection.SUFFIXES)]
+    if rf2 and known:
+        warn(f"Not read in {place}, as no part of RF2: {some([file.name for file in known])}.")
     if rf2 or not is_package:
         return rf2, [] if rf2 else files
-    known = [file for file in files if file.name.lower().endswith(detection.SUFFIXES)]
     known = known or (files if len(files) == 1 else [])
     if not known:
         raise InputError(f"{place} holds no file that is named like {detection.FORMATS}.")

@@ -50,9 +50,12 @@ def translate_sssom(files: Sequence[File], source: Source, path: Path) -> Transl
                 subject, predicate, target = (_iri(row, name, namespaces) for name in _REQUIRED)
             except ValueError as error:
                 raise file.error(number, str(error)) from None
+            modifier = row.get("predicate_modifier", "")
+            if modifier.lower() not in ("", "not"):
+                raise file.error(number, f"predicate_modifier is {modifier!r}, not Not or empty.")
             if predicate not in _EXACT:
                 skipped[f"mappings by {row['predicate_id']}, which is not exact"] += 1
-            elif row.get("predicate_modifier", "").lower() == "not":
+            elif modifier:
                 skipped["negated mappings"] += 1
                 denied |= {(subject, target), (target, subject)}
             else:
