@@ -19,6 +19,7 @@ _TIDIED = 0.99
 _CODE = 0.96
 _LATER_CODE = 0.8
 _ACRONYM_ASIDE = 0.7
+_ASIDE_REACH = 0.2
 _AGREEMENT = 0.3
 _UNREAD = 0.3
 _UNREAD_CHOICE = 0.1
@@ -60,7 +61,8 @@ class Composites:
         settled = best_score(findings) >= GOOD_ENOUGH
         for reading in outline or [Reading(text, 1.0)]:
             if reading.is_aside or not settled:
-                merge(findings, self._pieces(self._parts(reading), words))
+                parts = self._parts(reading)
+                merge(findings, self._pieces(parts, words, best_score(findings)))
         return self._narrowed(findings, words)
 
     def _parts(self, reading: Reading) -> list[Reading]:
@@ -76,8 +78,11 @@ class Composites:
             for part, share in zip(parts, unread, strict=True)
         ]
 
-    def _pieces(self, pieces: list[Reading], whole: Words) -> Findings:
-        """A concept that two pieces name, as a name and its acronym do, is the surer for it."""
+    def _pieces(self, pieces: list[Reading], whole: Words, best: float = 0) -> Findings:
+        """A concept that two pieces name, as a name and its acronym do, is the surer for it.
+
+        A piece that cannot beat the `best` score so far is not worth a search for similar names.
+        """
         findings: Findings = {}
         for piece in pieces:
             words = _words(piece.text)
@@ -86,8 +91,11 @@ class Composites:
             credit = piece.credit
             if piece.is_aside and piece.is_acronym:
                 found, credit = self.phrases.named(words), credit * _ACRONYM_ASIDE
+            elif credit <= max(best - _ASIDE_REACH * piece.is_aside, weights.LINK_SCORE):
+                found = self.phrases.named(words)
             else:
                 found = self.phrases.find(words)
+            best = max(best, credit * best_score(found))
             agreed = {}
             for concept in filter(findings.__contains__, found):
                 ours, theirs = findings[concept].score, found[concept].score

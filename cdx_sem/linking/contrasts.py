@@ -94,10 +94,10 @@ def _is_symbol(term: str) -> bool:
 
 def differ_in_meaning(typed: str, known: str) -> bool:
     """Whether two similar words are different words, rather than one of them misspelt."""
-    if known in _by_prefix(typed):
+    if known in opposites(typed):
         return True
     for prefixes in _OPPOSITE_PREFIXES[:4]:
-        for one, other in permutations(prefixes, 2):
+        for one, other in permutations(prefixes, 2) if typed.startswith(prefixes) else ():
             if len(one) > 3 and typed.startswith(one) and known.startswith(other):
                 return True
     if typed.startswith("non") != known.startswith("non"):

@@ -24,9 +24,12 @@ _PROMINENCE = 0.015
 # Factors for a label with a number that the text lacks, and for a name of another kind of trouble.
 _UNSAID_SUBTYPE = 0.95
 _OTHER_HEAD = 0.9
-_SHORTLIST = 8
-_RARE_FORMS = 12
-_MINOR_SHARE = 0.3
+_STEPS = 16
+"""Weights are summed in sixteenths, which halves the memory to be cleared for each text."""
+_SHORTLIST = 6
+_NEARLY_AS_GOOD = 0.78
+_RARE_FORMS = 8
+_MINOR_SHARE = 0.35
 
 
 class Match(NamedTuple):
@@ -40,6 +43,7 @@ class _Query:
     def __init__(self, lexicon: Lexicon, terms: Sequence[str]) -> None:
         self.costs: dict[int, float] = {}
         self.unknown: list[str] = []
+        self.particular = {term for term in terms if not weights.is_general(term)}
         for term in terms:
             number = lexicon.terms.numbers.get(term)
             if number is None:
@@ -72,7 +76,7 @@ class Matcher:
         query = _Query(lexicon, terms)
         total = sum(map(lexicon.weights.__getitem__, query.costs)) + query.unknown_cost
         found: dict[int, float] = {}
-        for form in self._shortlist(query, most, keep_light=True):
+        for form in self._shortlist(query, most, searching=True):
             numbers = lexicon.form_terms[form]
             shared = sum(lexicon.weights[n] for n in numbers if n in query.costs)
             more = sum(lexicon.weights[n] for n in numbers) - shared
@@ -92,27 +96,30 @@ class Matcher:
         label = {self._strings[number] for number in self._lexicon.label_terms[concept]}
         return contradict(set(terms) - own, label.difference(terms))
 
-    def _shortlist(self, query: _Query, most: int, keep_light: bool = False) -> list[int]:
+    def _shortlist(self, query: _Query, most: int, searching: bool = False) -> list[int]:
         """The best forms by shared weight alone, and all those of a term as rare as a gene's."""
         lexicon = self._lexicon
-        telling = [n for n in query.costs if keep_light or self._strings[n] not in weights.LIGHT]
+        telling = [n for n in query.costs if searching or self._strings[n] not in weights.LIGHT]
         if not telling:
             return []
         telling.sort(key=lambda number: (-query.costs[number], number))
-        shared = np.zeros(len(lexicon.form_weights), np.float32)
+        shared = np.zeros(len(lexicon.form_weights), np.uint16)
         total = left = sum(map(query.costs.__getitem__, telling))
         leads = []
         for number in telling:
             forms = lexicon.term_forms[number]
-            np.add.at(shared, forms, np.float32(lexicon.weights[number]))
+            np.add.at(shared, forms, np.uint16(_STEPS * lexicon.weights[number]))
             if left > _MINOR_SHARE * total:  # Sharing only the commonest terms is not enough.
                 leads.append(forms)
             left -= query.costs[number]
-        forms = np.concatenate(leads)
+        forms = np.concatenate(leads, dtype=np.intp)
         scores = shared.take(forms) / (lexicon.form_weights.take(forms) + np.float32(total))
         wanted = most * len(leads)
-        if len(forms) > wanted:
-            kept = np.flatnonzero(scores >= np.partition(scores, -wanted)[-wanted])
+        if not searching:
+            kept = (scores >= _NEARLY_AS_GOOD * scores.max()).nonzero()[0]
+            forms, scores = forms.take(kept), scores.take(kept)
+        if len(forms) > 8 * wanted:
+            kept = (scores >= np.partition(scores, -wanted)[-wanted]).nonzero()[0]
             forms, scores = forms.take(kept), scores.take(kept)
         ranked = forms.take(np.lexsort((forms, -scores))[:wanted]).tolist()
         best = list(dict.fromkeys(ranked))[:most]
@@ -146,11 +153,12 @@ class Matcher:
                 shared += lexicon.weights[number]
         said_cost = query.unknown_cost
         own = lexicon.concept_terms[concept] if said else []
+        inherited = lexicon.inherited_terms[concept] if said else []
         for number, cost in said.items():
             if number in own:
                 shared += _OWN_SHARED * cost
                 cost *= _OWN
-            elif number in lexicon.inherited_terms[concept]:
+            elif number in inherited:
                 cost *= _INHERITED
             said_cost += cost
         missed = (
@@ -179,10 +187,17 @@ class Matcher:
             return 0.0
         if named and (said or foreign):
             unmatched = query.unknown + [strings[n] for n in said]
-            if contradict(unmatched, [strings[n] for n in named]):
+            extra = [strings[n] for n in named]
+            if contradict(unmatched, extra) or _only_akin(query, unmatched, extra):
                 return 0.0
         return score
 
     def _prominence(self, concept: int) -> float:
         """Just under 1. A concept with many names is one that people often speak of."""
         return 1 - _PROMINENCE / (1 + math.log(self._lexicon.name_counts[concept]))
+
+
+def _only_akin(query: _Query, said: list[str], named: list[str]) -> bool:
+    """Whether each is about something else, as cancers of the colon and of the kidney are."""
+    shares_nothing = bool(query.particular) and query.particular.issubset(said)
+    return shares_nothing and not all(map(weights.is_general, named))

@@ -118,7 +118,7 @@ class Phrases:
             merge(
                 findings, self._rated(spelling, self.matcher.similar(recent_terms(spelling.words)))
             )
-        if best_score(findings) < _POOR and len(likeliest.words) < 4:
+        if best_score(findings) < _POOR and len(likeliest.words) < 3:
             merge(findings, self._equal(self.respeller.second_thoughts(likeliest)))
         return findings
 

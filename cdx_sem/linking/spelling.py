@@ -10,7 +10,7 @@ from cdx_sem.linking.contrasts import differ_in_meaning
 from cdx_sem.linking.lexicon import Lexicon
 from cdx_sem.linking.sounds import letter_buckets, sound_bucket, sounds
 
-_COMPARED = 40
+_COMPARED = 24
 _MOST = 3
 _LONGEST = 45
 _IDEOGRAPHS = "\u2e80"
@@ -36,6 +36,8 @@ class Speller:
         for number in alike.union(self._spelt_like(typed)):
             word = self._words[number]
             errors: float = OSA.distance(typed, word)
+            if errors > allowed + 1 and number not in alike:
+                continue
             if errors > 1 and word[-1] == "s":  # Normalising took the typed s for a plural.
                 errors = min(errors, OSA.distance(typed + "s", word))
             if number in alike and errors <= _SOUND_ALIKE_ERRORS * len(word):
@@ -58,8 +60,7 @@ class Speller:
     def _spelt_like(self, typed: str) -> list[int]:
         """The words that share the most letter triples with it."""
         shared = np.bincount(np.concatenate([self._buckets[b] for b in letter_buckets(typed)]))
-        least = max(1, shared.max(initial=0) - 3)
-        numbers = np.flatnonzero(shared >= least)
+        numbers = (shared >= max(1, shared.max(initial=0) - 3)).nonzero()[0]
         if len(numbers) > _COMPARED:
             gaps = np.abs(self._lengths[numbers] - len(typed))
             numbers = numbers[np.argsort(gaps - 2 * shared[numbers], kind="stable")[:_COMPARED]]

@@ -41,6 +41,7 @@ _HEADS = terms_of(
     "neoplasm fracture abscess cyst polyp ulcer hernia calculus bleeding obstruction stenosis "
     "rupture sprain strain dislocation thrombosis embolism failure aneurysm injury pain"
 )
+_GENERAL = terms_of("benign malignant carcinoma deficiency abnormality inflammation bacterium")
 _HEAD_ENDINGS = ("om", "itis")
 _HEAD_SHARE = 1.5
 _IMPLIED_SHARE = 0.5
@@ -61,6 +62,12 @@ def share_said(term: str) -> float:
 def is_head(term: str) -> bool:
     """Whether a term says what kind of trouble it is, which a link can least do without."""
     return term in _HEADS or term.endswith(_HEAD_ENDINGS)
+
+
+@lru_cache(maxsize=1 << 16)
+def is_general(term: str) -> bool:
+    """Whether so many diagnoses have a term that sharing it makes no two of them alike."""
+    return term in QUALIFIERS or term in LIGHT or term in _HEADS or term in _GENERAL
 
 
 def cost_named(term: str, weight: float) -> float:
