@@ -94,6 +94,7 @@ def with_ranx(method: str, linked: Linked, train: list[str], test: list[str]) ->
 
 def with_crowd_kit(method: str, linked: Linked, train: list[str], test: list[str]) -> Scores:
     from crowdkit import aggregation
+    from sklearn.base import BaseEstimator
 
     votes = pd.DataFrame(
         [
@@ -103,7 +104,8 @@ def with_crowd_kit(method: str, linked: Linked, train: list[str], test: list[str
         ],
         columns=["task", "worker", "label"],
     )
-    model = getattr(aggregation, method)()
+    # crowd-kit 1.4.2 lacks the tags that current scikit-learn asks of an estimator.
+    model = type(method, (getattr(aggregation, method), BaseEstimator), {})()
     if method == "GoldMajorityVote":
         truth = pd.Series({case: next(iter(linked.answers[case])) for case in train})
         table = model.fit_predict_proba(votes, truth)
