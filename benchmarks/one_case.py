@@ -29,9 +29,8 @@ def main(data: Path) -> None:
             case.to_csv(file, index=False)
             seconds.append(measured("aggregate", file, environment=home).seconds)
         print(f"first use                       {seconds[0]:6.1f} s")
-        print(
-            f"one case, command, saved        {median(seconds[1:]):6.2f} s, at most {max(seconds[1:]):.2f}"
-        )
+        usual, most = median(seconds[1:]), max(seconds[1:])
+        print(f"one case, command, saved        {usual:6.2f} s, at most {most:.2f}")
         workspace = cdx_sem.open(Path(folder, "cdx-sem", "store"))
         for title in ("new text", "text seen before"):
             times = []

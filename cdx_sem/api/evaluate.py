@@ -18,7 +18,7 @@ from cdx_sem.evaluation.groups import Design, Sampling, design
 from cdx_sem.evaluation.records import respondent_histories
 from cdx_sem.evaluation.simulation import is_simulated
 from cdx_sem.evaluation.sizes import parse_sizes
-from cdx_sem.evaluation.statistics import clusters
+from cdx_sem.evaluation.statistics import HISTORY_WIDENING, clusters
 from cdx_sem.evaluation.trials import Arm, baseline, run_trials
 from cdx_sem.fitting.checking import outcomes_by_size
 from cdx_sem.fitting.scorer import ModelScorer, check_options, scorer_for, warn_if_trained_on
@@ -141,10 +141,13 @@ def _score(
     arms = [Arm(scorer, plan.chosen), Arm(baseline(crowd), plan.random)]
     values, base = run_trials(crowd, plan.cases, arms, credit)
     cluster = clusters(plan.cases, crowd.key)
+    widening = HISTORY_WIDENING if crowd.uses_own_history else 1.0
     rows: list[tuple[Cell, ...]] = [
         (*name, *row)
         for name, at in splits.items()
-        for row in accuracy_rows(plan.sizes, values[at], base[at], cluster[at], method.seed)
+        for row in accuracy_rows(
+            plan.sizes, values[at], base[at], cluster[at], method.seed, widening
+        )
     ]
     columns = ACCURACY_COLUMNS
     if isinstance(scorer, ModelScorer):

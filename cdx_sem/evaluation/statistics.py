@@ -13,6 +13,10 @@ from cdx_sem.pooling.case import Case
 RESAMPLES = 2000
 _RESAMPLES_AT_ONCE = 200
 
+HISTORY_WIDENING = 2**0.5
+"""Under a history, case i's gain depends on case j's outcome and j's on i's. With nothing to find,
+these products enter the total twice, so its variance is up to twice what the cases' spread shows."""
+
 
 @dataclass(frozen=True)
 class Estimate:
@@ -43,7 +47,7 @@ def clusters(cases: Sequence[Case], key: AnswerKey) -> Ints:
     return np.unique([leader_of(number) for number in range(len(cases))], return_inverse=True)[1]
 
 
-def estimate(values: Floats, cluster: Ints, seed: int) -> Estimate:
+def estimate(values: Floats, cluster: Ints, seed: int, widening: float = 1.0) -> Estimate:
     """From [case, ...] values, by a percentile bootstrap over whole clusters.
 
     For a paired comparison, give the differences.
@@ -54,7 +58,9 @@ def estimate(values: Floats, cluster: Ints, seed: int) -> Estimate:
     if len(sizes) > 1:
         low, high = np.quantile(resampled_means(values, cluster, seed), [0.025, 0.975], axis=0)
     cluster_mean = (sums / sizes[:, None]).mean(axis=0).reshape(shape)
-    return Estimate(values.mean(axis=0), low, high, cluster_mean)
+    mean = values.mean(axis=0)
+    low, high = (mean + widening * (bound - mean) for bound in (low, high))
+    return Estimate(mean, low, high, cluster_mean)
 
 
 def resampled_means(values: Floats, cluster: Ints, seed: int) -> Floats:

@@ -46,6 +46,8 @@ class Crowd:
         if inputs.gold is not None:
             ids = [case.id for case in self.cases]
             self.key = answer_key(graph, inputs.gold, ids, method, inputs.synonyms)
+        self.uses_own_history = False
+        """Whether a signal has been drawn from the other cases, which ties the cases together."""
         self._respondents = inputs.respondents
         self._for_scoring = for_scoring
         self._signals: dict[str, list[Floats]] = {}
@@ -108,6 +110,7 @@ class Crowd:
             values = history.from_table(self.cases, self._respondents, name)
         else:
             values = history.from_other_cases(self.cases, self.observed(name))
+            self.uses_own_history = True
         lacking = [c.id for c, v in zip(self.cases, values, strict=True) if np.isnan(v).any()]
         if lacking:
             needing = "with gold" if name == "track_record" else "shared with someone"

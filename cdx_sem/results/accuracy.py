@@ -38,10 +38,16 @@ _HISTORY_COLUMNS = (
 
 
 def accuracy_rows(
-    sizes: Sequence[int], values: Floats, baseline: Floats, cluster: Ints, seed: int
+    sizes: Sequence[int],
+    values: Floats,
+    baseline: Floats,
+    cluster: Ints,
+    seed: int,
+    widening: float = 1.0,
 ) -> list[tuple[Cell, ...]]:
     """A row of `ACCURACY_COLUMNS` for each size, from [case, size, metric] values."""
-    level, gain = estimate(values, cluster, seed), estimate(values - baseline, cluster, seed)
+    level = estimate(values, cluster, seed)
+    gain = estimate(values - baseline, cluster, seed, widening)
     rows = []
     for at, size in enumerate(sizes):
         row: list[Cell] = ["all" if size == WHOLE else size, len(values)]
