@@ -15,7 +15,7 @@ _RESAMPLES_AT_ONCE = 200
 
 HISTORY_WIDENING = 2**0.5
 """Under a history, case i's gain depends on case j's outcome and j's on i's. With nothing to find,
-these products enter the total twice, so its variance is up to twice what the cases' spread shows."""
+these products enter the total twice, so its variance is up to twice what the bootstrap finds."""
 
 
 @dataclass(frozen=True)

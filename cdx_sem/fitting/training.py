@@ -17,7 +17,7 @@ from cdx_sem.fitting.examples import Examples
 from cdx_sem.fitting.ranker import Ranker
 from cdx_sem.fitting.signals import RELIABILITY, VOTE_SIGNALS
 
-PENALTY = 1.0
+PENALTY = 0.5
 _USUAL_SHARPNESS = 1.5
 
 Objective = Callable[[Floats], tuple[float, Floats]]
