@@ -78,6 +78,10 @@ def written_sizes(sizes: Sequence[int]) -> str:
     return ", ".join("all" if size == WHOLE else str(size) for size in sizes)
 
 
+def difference_from(label: str) -> str:
+    return f"Paired difference from\n{style.shortened(label.lower(), 26)}"
+
+
 def bounds(table: Table, column: str, rows: slice = slice(None)) -> Floats:
     """[3, row]: the column, and its `_low` and `_high`, which may be NaN."""
     at = table.columns.index(column)
@@ -99,14 +103,14 @@ def _draw(curves: Curves, table: Table, figure: "Figure") -> None:
         for number, label in enumerate(labels):
             rows = slice(number * len(sizes), (number + 1) * len(sizes))
             # Side by side, so that equal values and their bars can all be seen.
-            x = sizes + (number - (len(labels) - 1) / 2) * 0.13 * step
+            x = sizes + (number - (len(labels) - 1) / 2) * 0.1 * step
             _line(levels[metric], x, bounds(table, column, rows), number, label)
             if number:
                 _line(gains[metric], x, bounds(table, f"{column}_diff", rows), number, label)
         levels[metric].set_title(style.METRIC_TITLES[metric])
         _size_axis(gains[metric], curves.sizes, step)
     levels[0].set_ylabel("Accuracy")
-    gains[0].set_ylabel(f"Paired difference from\n{style.shortened(labels[0], 26)}")
+    gains[0].set_ylabel(difference_from(labels[0]))
     style.legend(figure, levels[0])
 
 

@@ -79,8 +79,9 @@ def _results(heading: str, results: Sequence[Result]) -> str:
     for each in results:
         compared = each.comparison
         against = "" if compared.against == BASELINE else f", against {compared.against}"
+        name = compared.method + against
         rows.append(
-            f'<th scope="row">{escape(compared.method + against)}</th>'
+            f'<th scope="row">{escape(name[0].upper() + name[1:])}</th>'
             f'<td class="{_LOOKS.get(each.verdict(), "")}">{each.verdict()}</td>'
             + "".join(_gain(each, metric) for metric in order)
             + f"<td>{written_sizes(compared.sizes)}</td><td>{len(compared.cases):,}</td>"

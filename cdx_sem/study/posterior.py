@@ -2,9 +2,10 @@
 
 import logging
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ import numpy as np
 from cdx_sem.aggregation.arrays import Flags, Floats, Ints
 from cdx_sem.base.errors import InputError, MissingExtraError
 from cdx_sem.base.extras import require
-from cdx_sem.base.notices import progress
+from cdx_sem.base.notices import Advance, progress
 
 CHAINS, TUNE, DRAWS = 4, 700, 1500
 _TARGET_ACCEPTANCE = (0.9, 0.99)
@@ -119,7 +120,7 @@ def _sample(model: Any, acceptance: float, seed: int) -> Any:
     from pymc.exceptions import SamplingError
 
     try:
-        with progress("Fitting the Bayesian confidence model", CHAINS * (TUNE + DRAWS)) as advance:
+        with _counting_draws() as callback:
             fitted = model.fit(
                 draws=DRAWS,
                 tune=TUNE,
@@ -130,13 +131,25 @@ def _sample(model: Any, acceptance: float, seed: int) -> Any:
                 progressbar=False,
                 compute_convergence_checks=False,
                 compile_kwargs={"mode": "NUMBA"},
-                callback=lambda **_draw: advance(1),
+                callback=callback,
             )
     except SamplingError as error:
         raise InputError(f"The sampler could not start on this data: {error}") from None
     if (fitted.posterior.sizes["chain"], fitted.posterior.sizes["draw"]) != (CHAINS, DRAWS):
         raise KeyboardInterrupt  # PyMC swallows it, and returns the draws so far.
     return fitted
+
+
+@contextmanager
+def _counting_draws() -> Iterator[Callable[..., None]]:
+    """The count starts at the first draw, so that compiling does not spoil the time left."""
+    with ExitStack() as stack:
+
+        @cache
+        def started() -> Advance:
+            return stack.enter_context(progress("Sampling", CHAINS * (TUNE + DRAWS)))
+
+        yield lambda **_draw: started()(1)
 
 
 @contextmanager

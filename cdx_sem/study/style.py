@@ -46,6 +46,7 @@ _SETTINGS: Any = {
     "lines.markersize": 3,
     "legend.frameon": False,
     "legend.handlelength": 3,
+    "figure.constrained_layout.w_pad": 0.07,  # Room for a reader's wider font.
     "text.parse_math": False,  # A role or a case may have a dollar sign in its name.
     "svg.fonttype": "none",
     "svg.hashsalt": "cdx-sem",
@@ -62,7 +63,7 @@ def series(number: int) -> dict[str, Any]:
 def legend(figure: "Figure", axes: "Axes") -> None:
     """Under the figure, for the labelled series of these axes."""
     handles, labels = axes.get_legend_handles_labels()
-    across = max(1, 110 // (max(map(len, labels)) + 9))
+    across = max(1, 120 // (max(map(len, labels)) + 9))
     figure.legend(handles, labels, loc="outside lower center", ncols=min(across, len(labels)))
 
 

@@ -23,7 +23,15 @@ from cdx_sem.responses.roles import role_group
 from cdx_sem.results.accuracy import ACCURACY_COLUMNS, accuracy_rows
 from cdx_sem.results.tables import Table
 from cdx_sem.study import style
-from cdx_sem.study.curves import Curves, Series, bounds, cases_used, curves_exhibit, errors
+from cdx_sem.study.curves import (
+    Curves,
+    Series,
+    bounds,
+    cases_used,
+    curves_exhibit,
+    difference_from,
+    errors,
+)
 from cdx_sem.study.records import Comparison, Exhibit, Finding, Plot
 from cdx_sem.study.setting import Setting
 
@@ -50,9 +58,9 @@ def roles(setting: Setting) -> Finding:
         return scored[:, [mixes.index(mix) for mix in of]]
 
     names = [style.shortened(role, 30) for role in pair]
-    first = Series(f"Only {names[0]}", values([(size, 0) for size in sizes]))
-    second = Series(f"Only {names[1]}", values([(0, size) for size in sizes]))
-    mixed = Series("Half of each", np.stack([values(_halves(n)).mean(axis=1) for n in sizes], 1))
+    first = Series(f"{names[0]} only", values([(size, 0) for size in sizes]))
+    second = Series(f"{names[1]} only", values([(0, size) for size in sizes]))
+    mixed = Series("half of each", np.stack([values(_halves(n)).mean(axis=1) for n in sizes], 1))
     curves = Curves(cases, sizes, second, [first, mixed])
     caption = (
         f"Groups of the role {pair[0]!r}, of the role {pair[1]!r}, and of both. At an odd size, "
@@ -61,7 +69,7 @@ def roles(setting: Setting) -> Finding:
     exhibits = [curves_exhibit(setting, "roles", caption, curves)]
     if sizes[-1] > 1:
         exhibits.append(_mixtures(setting, cases, names, splits, values(splits)))
-    return Finding(exhibits, _comparisons(curves, f"Half {names[0]}, half {names[1]}"))
+    return Finding(exhibits, _comparisons(curves, f"half {names[0]}, half {names[1]}"))
 
 
 def two_roles(cases: Sequence[Case]) -> Roles:
@@ -119,17 +127,13 @@ def _cases_and_sizes(setting: Setting, pair: Roles) -> tuple[list[Case], tuple[i
 
 def _comparisons(curves: Curves, mixed_label: str) -> list[Comparison]:
     first, mixed = curves.others
-    found = [curves.comparison(first, curves.sizes, _lower(curves.reference.label))]
+    found = [curves.comparison(first, curves.sizes, curves.reference.label)]
     if sizes := [size for size in curves.sizes if size > 1]:
         for alone in (first, curves.reference):
             against = replace(curves, reference=alone)
             named = mixed._replace(label=mixed_label)
-            found.append(against.comparison(named, sizes, _lower(alone.label)))
+            found.append(against.comparison(named, sizes, alone.label))
     return found
-
-
-def _lower(label: str) -> str:
-    return label[0].lower() + label[1:]
 
 
 def _mixtures(
@@ -166,6 +170,6 @@ def _draw_mixtures(names: Sequence[str], table: Table, figure: "Figure") -> None
         levels[metric].set_title(style.METRIC_TITLES[metric])
         gains[metric].set_xticks(x[:: 1 + len(x) // 8])
     levels[0].set_ylabel("Accuracy")
-    gains[0].set_ylabel(f"Paired difference from\n{style.shortened('only ' + names[0], 26)}")
-    label = f"How many of the {x[-1]} members are {names[1]} (the rest are {names[0]})"
+    gains[0].set_ylabel(difference_from(f"{names[0]} only"))
+    label = f"Members of role “{names[1]}” in a group of {x[-1]} (the rest: “{names[0]}”)"
     figure.supxlabel(label, fontsize=8)

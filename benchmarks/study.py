@@ -1,0 +1,113 @@
+"""How long a study takes, and how often its opening table finds what is not there.
+
+python -m benchmarks.study time [--store DIR]
+python -m benchmarks.study errors [--crowds N] [--cases N] [--respondents N]
+"""
+
+import argparse
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+from cdx_sem.api.space import Space
+from cdx_sem.base.method import Method
+from cdx_sem.evaluation.groups import Sampling
+from cdx_sem.evaluation.simulation import Simulation, simulate
+from cdx_sem.evaluation.statistics import estimate
+from cdx_sem.graph.graph import Graph
+from cdx_sem.pooling.crowd import Crowd, Inputs
+from cdx_sem.responses.reading import read_gold, read_responses
+from cdx_sem.study.analyses.roles import roles
+from cdx_sem.study.analyses.selection import selection
+from cdx_sem.study.headline import Result, compare
+from cdx_sem.study.setting import Setting
+
+CASES, DIFFERENTIALS, RESPONDENTS = 2133, 40_762, 3669
+SELECTIONS = ("track-record", "decision-similarity", "confidence", "fastest")
+
+
+def time_study(store: str | None) -> None:
+    """The whole command on a simulated crowd of the HACID report's size, less the Bayesian fit."""
+    where = ["--store", store] if store else []
+
+    def run(*arguments: object) -> None:
+        subprocess.run([sys.executable, "-m", "cdx_sem", *map(str, arguments), *where], check=True)
+
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        size = ("--cases", CASES, "--respondents", RESPONDENTS, "--per-case", DIFFERENTIALS / CASES)
+        run("simulate", "-o", folder, *size)
+        files = (folder / "simulated-responses.csv", "--gold", folder / "simulated-gold.csv")
+        started = time.perf_counter()
+        run("study", *files, "-o", folder / "study", "--skip", "confidence-model")
+        seconds = time.perf_counter() - started
+        figures = len(list((folder / "study" / "figures").iterdir()))
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
+    print(f"{figures} figures in {seconds:.0f} s, with at most {peak:,.0f} MB")
+
+
+def simulated_setting(graph: Graph, simulation: Simulation, sampling: Sampling) -> Setting:
+    responses, gold = simulate(graph, simulation)
+    inputs = Inputs(
+        read_responses([row._asdict() for row in responses]),
+        read_gold([row._asdict() for row in gold]),
+    )
+    method = Method(linker="exact", seed=sampling.seed)
+    return Setting(Crowd(graph, inputs, method, for_scoring=True), method, sampling, "exact")
+
+
+def null_results(
+    graph: Graph, seed: int, cases: int, respondents: int
+) -> tuple[list[Result], bool]:
+    """The seven comparisons whose true gain is 0 when nothing is planted.
+
+    Also whether any of their ordinary intervals, each on its own, leaves out 0.
+    """
+    nothing = {"skill": 0, "role_gap": 0, "confidence": 0, "speed": 0}
+    simulation = Simulation(
+        cases=cases, respondents=respondents, per_case=6, students=0.5, seed=seed, **nothing
+    )
+    setting = simulated_setting(graph, simulation, Sampling((1, 2), groups=6, seed=seed))
+    findings = [roles(setting), *(selection(setting, select) for select in SELECTIONS)]
+    comparisons = [each for finding in findings for each in finding.comparisons]
+    alone = [estimate(each.gains, setting.clusters(each.cases), seed) for each in comparisons]
+    return compare(setting, comparisons), any(excludes_zero(e.low, e.high) for e in alone)
+
+
+def excludes_zero(low: object, high: object) -> bool:
+    return bool((np.asarray(low) > 1e-9).any() or (np.asarray(high) < -1e-9).any())
+
+
+def error_rate(store: str | None, crowds: int, cases: int, respondents: int) -> None:
+    graph = Space(store).graph()
+    simultaneous = unadjusted = 0
+    for seed in range(crowds):
+        results, alone = null_results(graph, seed, cases, respondents)
+        simultaneous += any(excludes_zero(each.low, each.high) for each in results)
+        unadjusted += alone
+    print(f"Of {crowds} crowds with nothing planted, some interval leaves out 0 in:")
+    print(f"  {simultaneous} ({simultaneous / crowds:.1%}) with the simultaneous intervals")
+    print(f"  {unadjusted} ({unadjusted / crowds:.1%}) with ordinary ones")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("what", choices=("time", "errors"))
+    parser.add_argument("--store", help="For time, one with RotatE and text vectors.")
+    parser.add_argument("--crowds", type=int, default=200)
+    parser.add_argument("--cases", type=int, default=80)
+    parser.add_argument("--respondents", type=int, default=16)
+    given = parser.parse_args()
+    if given.what == "time":
+        time_study(given.store)
+    else:
+        error_rate(given.store, given.crowds, given.cases, given.respondents)
+
+
+if __name__ == "__main__":
+    main()
