@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from cdx_sem.base.notices import warn
 from cdx_sem.results.accuracy import number
 from cdx_sem.results.tables import Cell, Table
 from cdx_sem.study import style
-from cdx_sem.study.curves import BASELINE, written_sizes
+from cdx_sem.study.curves import BASELINE, errors, written_sizes
 from cdx_sem.study.records import Comparison, Exhibit, Plot
 from cdx_sem.study.setting import Setting
 from cdx_sem.study.simultaneous import LEAST_CLUSTERS, Paired, simultaneous_intervals
@@ -38,6 +38,11 @@ class Result:
     mean: Floats
     low: Floats
     high: Floats
+
+    @property
+    def bounds(self) -> Floats:
+        """[metric, 3]: the mean, low and high."""
+        return np.column_stack([self.mean, self.low, self.high])
 
     def verdict(self, metric: int = MRR) -> str:
         if np.isnan(self.low[metric]):
@@ -104,7 +109,7 @@ def headline(results: Sequence[Result]) -> Exhibit:
 
 def _row(result: Result) -> tuple[Cell, ...]:
     each = result.comparison
-    bounds = np.column_stack([result.mean, result.low, result.high]).ravel()
+    bounds = result.bounds.ravel()
     named = (each.method, each.against, written_sizes(each.sizes))
     return (*named, len(each.cases), result.clusters, result.verdict(), *map(number, bounds))
 
@@ -115,10 +120,14 @@ def _draw(results: Sequence[Result], figure: "Figure") -> None:
     for verdict, (colour, marker) in _MARKS.items():
         rows = [row for row, each in enumerate(results) if each.verdict() == verdict]
         if rows:
-            mean = np.array([results[row].mean[MRR] for row in rows])
-            margin = np.array([results[row].high[MRR] for row in rows]) - mean
-            look = {"color": colour, "marker": marker, "markersize": 5, "label": verdict}
-            axes.errorbar(mean, rows, xerr=margin, linestyle="none", **look)  # type: ignore[arg-type]
+            values = np.array([results[row].bounds[MRR] for row in rows]).T
+            look: dict[str, Any] = {
+                "color": colour,
+                "marker": marker,
+                "markersize": 5,
+                "label": verdict,
+            }
+            axes.errorbar(values[0], rows, xerr=errors(*values), linestyle="none", **look)
     axes.set_yticks(range(len(results)), [each.comparison.method for each in results])
     axes.set_ylim(len(results) - 0.4, -0.6)
     axes.set_xlabel("Gain in MRR over the 1/r baseline (simultaneous 95% interval)")

@@ -27,7 +27,9 @@ _HOW_TO_READ = (
     "group sizes shown. The intervals are simultaneous: with 95% confidence, all those in this "
     "section hold at once. Cases that share an answer count as one cluster. The intervals are "
     "about more cases like these, answered by these respondents. A selection has the whole pool "
-    "to choose from, so its gain is not comparable with that of a weight or a similarity."
+    "to choose from, so its gain is not comparable with that of a weight or a similarity. Track "
+    "records and decision similarities tie the cases to each other, so their intervals are wider, "
+    "and never wholly below 0."
 )
 _ABOUT_FIGURES = (
     "Unless a caption says otherwise, the bars in the figures below are 95% bootstrap intervals "
@@ -90,7 +92,7 @@ def _results(heading: str, results: Sequence[Result]) -> str:
 
 
 def _gain(result: Result, metric: int) -> str:
-    mean, low, high = (part[metric] for part in (result.mean, result.low, result.high))
+    mean, low, high = result.bounds[metric]
     interval = "" if math.isnan(low) else f"<br><small>{low:+.3f} to {high:+.3f}</small>"
     numbers = f"{mean:+.3f}{interval}".replace("-", "−")
     return f'<td class="{_LOOKS.get(result.verdict(metric), "")}">{numbers}</td>'

@@ -55,7 +55,12 @@ def simultaneous_intervals(comparisons: Sequence[Paired], seed: int) -> Interval
         if tally.enough:
             widening = _HISTORY_WIDENING if given.uses_history else 1.0
             margin[row] = critical * widening * tally.resampled(np.ones((1, size)))[1][0]
-    return Intervals(mean, mean - margin, mean + margin, critical)
+    high = mean + margin
+    # Of two respondents with equal totals, the one with the better record on the other cases is
+    # the one who did worse on this case. Among a few equals, that alone can make a large loss.
+    historical = np.array([each.uses_history for each in comparisons])
+    high[historical] = np.maximum(high[historical], 0)
+    return Intervals(mean, mean - margin, high, critical)
 
 
 @dataclass(frozen=True)

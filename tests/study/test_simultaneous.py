@@ -51,16 +51,17 @@ def test_the_error_rate_holds_where_ordinary_intervals_fail(sizes):
     assert ordinary > REPEATS / 2
 
 
-def test_a_history_needs_its_wider_interval():
+@pytest.mark.parametrize(("respondents", "pool", "size"), [(30, 10, 5), (3, 3, 1)])
+def test_a_history_needs_its_wider_interval(respondents, pool, size):
     """Picking the best on the other cases, among equals, ties each case's gain to the others'."""
     random = np.random.default_rng(2)
     cluster = np.arange(100)
     widened = plain = 0
     for seed in range(REPEATS):
-        scores = random.random((100, 30))
-        pools = random.random(scores.shape).argsort(axis=1)[:, :10]
+        scores = random.random((100, respondents))
+        pools = random.random(scores.shape).argsort(axis=1)[:, :pool]
         own = np.take_along_axis(scores, pools, axis=1)
-        best = (scores.sum(axis=0)[pools] - own).argsort(axis=1)[:, -5:]
+        best = (scores.sum(axis=0)[pools] - own).argsort(axis=1)[:, -size:]
         gains = (np.take_along_axis(own, best, axis=1) - own.mean(axis=1, keepdims=True)).mean(1)
         widened += errs([Paired(gains[:, None], cluster, uses_history=True)], seed)
         plain += errs([Paired(gains[:, None], cluster)], seed)
