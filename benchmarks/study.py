@@ -1,6 +1,6 @@
 """How long a study takes, and how often its opening table finds what is not there.
 
-python -m benchmarks.study time [--store DIR]
+python -m benchmarks.study time [--store DIR] [--encoder MODEL] [--share 0.25]
 python -m benchmarks.study errors [--crowds N] [--cases N] [--respondents N]
 """
 
@@ -31,7 +31,7 @@ CASES, DIFFERENTIALS, RESPONDENTS = 2133, 40_762, 3669
 SELECTIONS = ("track-record", "decision-similarity", "confidence", "fastest")
 
 
-def time_study(store: str | None) -> None:
+def time_study(store: str | None, encoder: str | None, share: float) -> None:
     """The whole command on a simulated crowd of the HACID report's size, less the Bayesian fit."""
     where = ["--store", store] if store else []
 
@@ -40,11 +40,12 @@ def time_study(store: str | None) -> None:
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        size = ("--cases", CASES, "--respondents", RESPONDENTS, "--per-case", DIFFERENTIALS / CASES)
-        run("simulate", "-o", folder, *size)
+        size = ("--cases", round(CASES * share), "--respondents", round(RESPONDENTS * share))
+        run("simulate", "-o", folder, *size, "--per-case", DIFFERENTIALS / CASES)
         files = (folder / "simulated-responses.csv", "--gold", folder / "simulated-gold.csv")
+        options = ["--skip", "confidence-model", *(["--encoder", encoder] if encoder else [])]
         started = time.perf_counter()
-        run("study", *files, "-o", folder / "study", "--skip", "confidence-model")
+        run("study", *files, "-o", folder / "study", *options)
         seconds = time.perf_counter() - started
         figures = len(list((folder / "study" / "figures").iterdir()))
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
@@ -99,12 +100,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", choices=("time", "errors"))
     parser.add_argument("--store", help="For time, one with RotatE and text vectors.")
+    parser.add_argument("--encoder", help="The encoder of those text vectors.")
+    parser.add_argument("--share", type=float, default=1.0, help="Time a part of the full size.")
     parser.add_argument("--crowds", type=int, default=200)
     parser.add_argument("--cases", type=int, default=80)
     parser.add_argument("--respondents", type=int, default=16)
     given = parser.parse_args()
     if given.what == "time":
-        time_study(given.store)
+        time_study(given.store, given.encoder, given.share)
     else:
         error_rate(given.store, given.crowds, given.cases, given.respondents)
 

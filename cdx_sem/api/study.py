@@ -7,11 +7,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cdx_sem.api.evaluate import sampling_for
+from cdx_sem.api.fit import ModelInput, model_from
 from cdx_sem.api.inputs import Columns, GoldInput, ResponsesInput, read_inputs
 from cdx_sem.api.space import Space
 from cdx_sem.base.errors import UsageError
 from cdx_sem.base.method import Method
 from cdx_sem.base.notices import collecting, warn
+from cdx_sem.fitting.calibration import checked_coverage
+from cdx_sem.fitting.scorer import check_options
 from cdx_sem.pooling.crowd import Crowd
 from cdx_sem.responses.reading import Input
 from cdx_sem.study.topics import TOPICS
@@ -76,11 +79,14 @@ def study(
     respondents: "Input | None" = None,
     synonyms: "Input | None" = None,
     column: Columns = None,
+    model: ModelInput | None = None,
+    coverage: float | None = None,
 ) -> Study:
     """Compare all rank scores, selections, weights and similarities on one crowd.
 
     `method` gives the options for filtering and linking, the damping, the kernels and the seed.
-    `case` and `concept` are those whose graphs are drawn.
+    `case` and `concept` are those whose graphs are drawn. A `model` from `fit` is compared too,
+    and its calibration and its sets are checked.
     """
     from cdx_sem.exploring.lookup import find_concept
     from cdx_sem.study.analyses.graphs import find_case
@@ -91,6 +97,9 @@ def study(
 
     method = _checked(method or Method())
     sampling, skipped = sampling_for(method, sizes, groups, pool), _topics(skip)
+    check_options(Method(), model is not None, coverage)
+    coverage = None if coverage is None else checked_coverage(coverage)
+    fitted = model_from(model)
     with collecting() as warnings:
         graph = space.graph()
         position = None if concept is None else find_concept(graph, concept)
@@ -105,19 +114,15 @@ def study(
         )
         crowd = Crowd(graph, inputs, method, for_scoring=True)
         setting = Setting(crowd, method, sampling, credit)
-        choices = Choices(skipped, None if case is None else find_case(crowd, str(case)), position)
-        outcome = conduct(setting, choices)
-        record = study_record(
-            setting,
-            outcome,
-            {
-                "responses": responses,
-                "gold": gold,
-                "respondents": respondents,
-                "synonyms": synonyms,
-            },
-            {"skip": skipped, "case": case, "concept": concept, "column": dict(column or {})},
-        )
+        drawn = None if case is None else find_case(crowd, str(case))
+        outcome = conduct(setting, Choices(skipped, drawn, position, fitted, coverage))
+        files: dict[str, object]
+        files = {"responses": responses, "gold": gold, "respondents": respondents}
+        files |= {"synonyms": synonyms, "model": model}
+        options: dict[str, object]
+        options = {"skip": skipped, "case": case, "concept": concept, "column": dict(column or {})}
+        options |= {"model": fitted and fitted.id, "coverage": coverage}
+        record = study_record(setting, outcome, files, options)
         if record["simulated"]:
             warn("These responses are simulated: the figures are no evidence that a method works.")
         return Study(finish(setting, outcome, record, warnings))

@@ -1,8 +1,10 @@
 """Accuracy by group size for a few methods on the same cases: the report's usual figure."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 BASELINE = "1/r baseline"
+_Z = 1.959964
 
 
 class Series(NamedTuple):
@@ -93,11 +96,19 @@ def errors(mean: Floats, low: Floats, high: Floats) -> Floats:
     return np.maximum([mean - low, high - mean], 0)
 
 
+def wilson(share: float, size: int) -> tuple[float, float]:
+    """The 95% interval of a share of independent trials."""
+    centre = share + _Z**2 / (2 * size)
+    margin = _Z * math.sqrt(max(share * (1 - share), 0) / size + _Z**2 / (4 * size**2))
+    scale = 1 + _Z**2 / size
+    return max(0.0, float(centre - margin) / scale), min(1.0, float(centre + margin) / scale)
+
+
 def _draw(curves: Curves, table: Table, figure: "Figure") -> None:
     levels, gains = figure.subplots(2, 4, sharex=True, sharey="row")
     labels = [each.label for each in (curves.reference, *curves.others)]
     sizes = np.array(curves.sizes, np.float64)
-    step = float(np.diff(sizes).min()) if len(sizes) > 1 else 1.0
+    step = _step(curves.sizes)
     for metric, column in enumerate(METRICS):
         gains[metric].axhline(0, color="black", linewidth=0.8)
         for number, label in enumerate(labels):
@@ -108,7 +119,7 @@ def _draw(curves: Curves, table: Table, figure: "Figure") -> None:
             if number:
                 _line(gains[metric], x, bounds(table, f"{column}_diff", rows), number, label)
         levels[metric].set_title(style.METRIC_TITLES[metric])
-        _size_axis(gains[metric], curves.sizes, step)
+        size_axis(gains[metric], curves.sizes)
     levels[0].set_ylabel("Accuracy")
     gains[0].set_ylabel(difference_from(labels[0]))
     style.legend(figure, levels[0])
@@ -119,9 +130,14 @@ def _line(axes: "Axes", x: Floats, values: Floats, number: int, label: str) -> N
     axes.errorbar(x, values[0], errors(*values), elinewidth=0.6, label=label, **look)
 
 
-def _size_axis(axes: "Axes", sizes: Sequence[int], step: float) -> None:
+def _step(sizes: Sequence[int]) -> int:
+    return min((b - a for a, b in pairwise(sizes)), default=1)
+
+
+def size_axis(axes: "Axes", sizes: Sequence[int]) -> None:
     from matplotlib.ticker import MaxNLocator
 
+    step = _step(sizes)
     axes.set_xlabel("Group size")
     axes.set_xlim(sizes[0] - 0.6 * step, sizes[-1] + 0.6 * step)
     if sizes[-1] - sizes[0] < 10 * step:

@@ -8,10 +8,12 @@ from typing import NamedTuple
 from cdx_sem.base.errors import CdxError
 from cdx_sem.base.method import Method
 from cdx_sem.base.notices import progress
+from cdx_sem.fitting.model import Model
 from cdx_sem.pooling.case import Case
 from cdx_sem.study.analyses import rules
 from cdx_sem.study.analyses.agreement import agreement
 from cdx_sem.study.analyses.confidence import confidence_model
+from cdx_sem.study.analyses.fitted import fitted_model
 from cdx_sem.study.analyses.graphs import case_paths, concept_subgraph
 from cdx_sem.study.analyses.roles import roles
 from cdx_sem.study.analyses.selection import selection
@@ -25,6 +27,8 @@ class Choices:
     skip: Collection[str] = ()
     case: Case | None = None
     concept: int | None = None
+    model: Model | None = None
+    coverage: float | None = None
 
 
 class Analysis(NamedTuple):
@@ -67,6 +71,9 @@ def _analyses(method: Method, choices: Choices) -> Iterator[Analysis]:
     yield Analysis("roles", "Roles and mixed groups", "figure 3", roles)
     yield from _on_respondents()
     yield from _on_the_graph(method, choices)
+    if choices.model is not None:
+        work = partial(fitted_model, model=choices.model, coverage=choices.coverage)
+        yield Analysis("", "The fitted model", "", work)
 
 
 def _on_respondents() -> Iterator[Analysis]:

@@ -9,6 +9,7 @@ from scipy import stats
 
 from benchmarks.study import excludes_zero, null_results, simulated_setting
 from cdx_sem.api.evaluate import evaluate
+from cdx_sem.api.fit import fit
 from cdx_sem.api.study import details, study
 from cdx_sem.base.errors import InputError, UsageError
 from cdx_sem.base.method import Method
@@ -192,6 +193,23 @@ def test_the_graphs_are_of_the_case_and_concept_asked_for(space):
     assert found.tables["concept-subgraph"].subject_label[0] == "Pneumonia"
     with pytest.raises(InputError, match="no case '3'"):
         study(*given, case="3")
+
+
+def test_a_model_is_checked_as_evaluate_does_and_its_training_cases_are_named(space, crowd):
+    model = fit(space, *crowd())
+    options = {"sizes": "2,4", "groups": 5, "model": model, "coverage": 0.8}
+    found = study(space, *crowd(seed=2), skip=TOPICS, **options)
+    expected = evaluate(space, *crowd(seed=2), **options).table
+    curve = found.tables["model"].query("method == 'Fitted model'")
+    assert curve.mrr_diff.tolist() == expected.mrr_diff.tolist()
+    for column in ("calibration_error", "coverage", "coverage_low", "set_size"):
+        assert found.tables["model-sets"][column].tolist() == expected[column].tolist()
+    bins = found.tables["model-calibration"]
+    error = np.average((bins.right - bins.probability).abs(), weights=bins.cases)
+    assert error == pytest.approx(expected.calibration_error[1])
+    again = study(space, *crowd(), skip=TOPICS, **options)
+    assert "Fitted model, on its own training cases" in set(again.table.method)
+    assert any("was fitted on 60 of these" in warning for warning in again.warnings)
 
 
 def test_options_that_a_study_would_ignore_are_refused(space, crowd):

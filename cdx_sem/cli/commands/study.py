@@ -42,6 +42,7 @@ if TYPE_CHECKING:
 @options.method_options(
     "damping", "role", *options.LINKING_OPTIONS, "gold_linking", "max_rank", "seed"
 )
+@options.model_options
 @options.respondents_option
 @options.synonyms_option
 @options.column_option

@@ -13,7 +13,7 @@ from cdx_sem.evaluation.statistics import estimate
 from cdx_sem.results.accuracy import number
 from cdx_sem.results.tables import Cell, Table
 from cdx_sem.study import style
-from cdx_sem.study.curves import bounds, errors
+from cdx_sem.study.curves import bounds, errors, wilson
 from cdx_sem.study.records import Exhibit, Finding, Plot
 from cdx_sem.study.setting import Setting, Stated
 
@@ -24,7 +24,6 @@ _BIN_S = 5.0
 _MOST_BARS = 80
 _SHOWN = 0.99
 """The quantile at which the time axis ends: someone always leaves a case open overnight."""
-_Z = 1.959964
 _COLUMNS = ("bins", "from_s", "to_s", "median_s", "differentials", "top1", "top1_low", "top1_high")
 
 
@@ -81,7 +80,7 @@ def _five_seconds(stated: Stated) -> list[tuple[Cell, ...]]:
         inside = starts == start
         share, size = float(stated.accuracy[inside, 0].mean()), int(inside.sum())
         median = float(np.median(stated.values[inside]))
-        rows.append(("5 s", start, start + _BIN_S, median, size, share, *_wilson(share, size)))
+        rows.append(("5 s", start, start + _BIN_S, median, size, share, *wilson(share, size)))
     return rows
 
 
@@ -97,13 +96,6 @@ def _tenths(setting: Setting, stated: Stated) -> list[tuple[Cell, ...]]:
         interval = (number(part[0]) for part in (found.mean, found.low, found.high))
         rows.append(("tenths", *span, len(seconds), *interval))
     return rows
-
-
-def _wilson(share: float, size: int) -> tuple[float, float]:
-    centre = share + _Z**2 / (2 * size)
-    margin = _Z * math.sqrt(max(share * (1 - share), 0) / size + _Z**2 / (4 * size**2))
-    scale = 1 + _Z**2 / size
-    return max(0.0, (centre - margin) / scale), min(1.0, (centre + margin) / scale)
 
 
 def _draw_accuracy(fine: Table, coarse: Table, end: float, figure: "Figure") -> None:
