@@ -13,6 +13,7 @@ from cdx_sem.aggregation.arrays import Floats
 from cdx_sem.aggregation.metrics import METRICS
 from cdx_sem.base.notices import count
 from cdx_sem.evaluation.sizes import WHOLE
+from cdx_sem.evaluation.statistics import HISTORY_WIDENING
 from cdx_sem.pooling.case import Case
 from cdx_sem.results.accuracy import ACCURACY_COLUMNS, accuracy_rows
 from cdx_sem.results.tables import Table
@@ -32,6 +33,11 @@ class Series(NamedTuple):
     label: str
     values: Floats
     """[case, size, metric]"""
+    uses_history: bool = False
+
+    @property
+    def widening(self) -> float:
+        return HISTORY_WIDENING if self.uses_history else 1.0
 
 
 @dataclass(frozen=True)
@@ -41,21 +47,22 @@ class Curves:
     reference: Series
     others: Sequence[Series]
 
-    def comparison(
-        self, series: Series, sizes: Sequence[int], against: str, *, uses_history: bool = False
-    ) -> Comparison:
+    def comparison(self, series: Series, sizes: Sequence[int], against: str) -> Comparison:
         """The series against the reference, averaged over these of the sizes."""
         at = [self.sizes.index(size) for size in sizes]
         gains = (series.values - self.reference.values)[:, at].mean(axis=1)
-        return Comparison(series.label, against, tuple(sizes), self.cases, gains, uses_history)
+        return Comparison(
+            series.label, against, tuple(sizes), self.cases, gains, series.uses_history
+        )
 
 
 def curves_exhibit(setting: Setting, name: str, caption: str, curves: Curves) -> Exhibit:
     cluster, base = setting.clusters(curves.cases), curves.reference.values
+    seed = setting.seed
     rows = [
-        (label, *row)
-        for label, values in (curves.reference, *curves.others)
-        for row in accuracy_rows(curves.sizes, values, base, cluster, setting.seed)
+        (each.label, *row)
+        for each in (curves.reference, *curves.others)
+        for row in accuracy_rows(curves.sizes, each.values, base, cluster, seed, each.widening)
     ]
     table = Table(("method", *ACCURACY_COLUMNS), rows)
     caption += f" {cases_used(setting, curves.cases)}"

@@ -15,15 +15,12 @@ import numpy as np
 
 from cdx_sem.aggregation.arrays import Floats, Ints
 from cdx_sem.aggregation.selection import generator
+from cdx_sem.evaluation.statistics import HISTORY_WIDENING
 
 LEAST_CLUSTERS = 10
 RESAMPLES = 4000
 _RESAMPLES_AT_ONCE = 500
 _NO_SPREAD = 1e-12
-
-# Under a history, case i's gain depends on case j's outcome and j's on i's. With nothing to find,
-# these products enter the total twice, so its variance is up to twice what the cases' spread shows.
-_HISTORY_WIDENING = np.sqrt(2)
 
 
 class Paired(NamedTuple):
@@ -53,7 +50,7 @@ def simultaneous_intervals(comparisons: Sequence[Paired], seed: int) -> Interval
     margin = np.full(mean.shape, np.nan)
     for row, (tally, given) in enumerate(zip(tallies, comparisons, strict=True)):
         if tally.enough:
-            widening = _HISTORY_WIDENING if given.uses_history else 1.0
+            widening = HISTORY_WIDENING if given.uses_history else 1.0
             margin[row] = critical * widening * tally.resampled(np.ones((1, size)))[1][0]
     high = mean + margin
     # Of two respondents with equal totals, the one with the better record on the other cases is

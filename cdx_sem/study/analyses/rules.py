@@ -99,10 +99,7 @@ class RuleTrials:
         others = [self._series[label] for label in family.methods]
         curves = Curves(self.plan.cases, self.plan.sizes, self._series[BASELINE], others)
         sizes = several(curves.sizes)
-        comparisons = [
-            curves.comparison(each, sizes, BASELINE, uses_history=self._uses_history(each.label))
-            for each in others
-        ]
+        comparisons = [curves.comparison(each, sizes, BASELINE) for each in others]
         if family is RANK_SCORES and len(curves.sizes) > 1:
             comparisons.append(_larger_groups(curves))
         exhibit = curves_exhibit(self._setting, family.name, family.caption, curves)
@@ -112,7 +109,10 @@ class RuleTrials:
     def _series(self) -> dict[str, Series]:
         arms = [Arm(scorer, self.plan.random) for scorer in self._scorers.values()]
         values = run_trials(self._setting.crowd, self.plan.cases, arms, self._setting.credit)
-        return {label: Series(label, v) for label, v in zip(self._scorers, values, strict=True)}
+        return {
+            label: Series(label, scored, self._uses_history(label))
+            for label, scored in zip(self._scorers, values, strict=True)
+        }
 
     def _scorer(self, how: Mapping[str, Any]) -> Scorer:
         fields: dict[str, Any] = {"similarity": "none", "kernel": (), **how}

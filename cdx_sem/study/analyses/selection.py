@@ -38,7 +38,7 @@ def selection(setting: Setting, select: str) -> Finding:
     arms = [Arm(scorer, plan.random), Arm(scorer, plan.chosen)]
     at_random, chosen = run_trials(setting.crowd, plan.cases, arms, setting.credit)
     label, merit = _WORDING[select]
-    series = Series(label, chosen)
+    series = Series(label, chosen, uses_history=signal in HISTORY_SIGNALS)
     curves = Curves(plan.cases, plan.sizes, Series("Random selection", at_random), [series])
     caption = (
         f"From pools of {plan.needed} respondents, those with {merit}, against as many at random. "
@@ -46,7 +46,7 @@ def selection(setting: Setting, select: str) -> Finding:
     )
     return Finding(
         [curves_exhibit(setting, f"{select}-selection", caption, curves)],
-        [curves.comparison(series, choosing, BASELINE, uses_history=signal in HISTORY_SIGNALS)],
+        [curves.comparison(series, choosing, BASELINE)],
     )
 
 
