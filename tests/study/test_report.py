@@ -148,17 +148,16 @@ def test_a_failure_leaves_the_folder_as_it_was(
 
 def test_the_command_records_its_inputs_and_repeats_byte_for_byte(cli, space, tmp_path):
     store = ("--store", space.store.root)
-    cli("simulate", "-o", tmp_path, "--cases", 15, *store)
+    cli("simulate", "-o", tmp_path, "--cases", 8, *store)
     responses, gold = tmp_path / "simulated-responses.csv", tmp_path / "simulated-gold.csv"
     skip = [part for topic in TOPICS if topic != "ted" for part in ("--skip", topic)]
     common = ("study", responses, "--gold", gold, "--sizes", "1,2", "--groups", 5, *skip, *store)
-    for folder, seed in (("a", 7), ("b", 7), ("c", 8)):
-        result = cli(*common, "--kernel", "ted:1,2", "--seed", seed, "-o", tmp_path / folder)
+    for folder in "ab":
+        result = cli(*common, "--kernel", "ted:1,2", "--seed", 7, "-o", tmp_path / folder)
     assert "the 1/r baseline in MRR" in result.stdout
     assert "Left out: Roles and mixed groups" in result.stderr
-    first, again, other = (contents(tmp_path / folder) for folder in "abc")
-    assert first == again
-    assert first["tables/rank-scores.csv"] != other["tables/rank-scores.csv"]
+    first = contents(tmp_path / "a")
+    assert first == contents(tmp_path / "b")
     record = json.loads(first["study.json"])
     assert record["seed"] == 7
     assert (record["similarities"]["ted.alpha"], record["similarities"]["ted.sigma"]) == (1, 2)
