@@ -8,11 +8,12 @@ import numpy as np
 from cdx_sem.aggregation.arrays import Flags, Floats
 from cdx_sem.base.errors import UsageError
 from cdx_sem.fitting.evidence import Evidence
+from cdx_sem.fitting.signals import GENERALITY
 
 DEFAULT_COVERAGE = 0.9
 COVERAGES = np.arange(1, 100) / 100
 TEMPERATURE_TERMS = ("constant", "few respondents")
-NONE_TERMS = ("constant", "few respondents", "leader's share", "leader's backing")
+NONE_TERMS = ("constant", "few respondents", "log size", "leader's share", "backing", "vagueness")
 
 
 @dataclass(frozen=True)
@@ -60,11 +61,19 @@ def temperature_terms(evidence: Evidence) -> Floats:
 
 
 def none_terms(evidence: Evidence, shares: Floats) -> Floats:
-    """A crowd that agrees has usually found the answer."""
-    members, leading = evidence.row_members, evidence.row_max(shares)
-    votes = evidence.row_sum(shares * evidence.cell_votes)
-    backing = (votes - 1) / np.maximum(members - 1, 1)
-    return np.array([np.ones(len(members)), 2 / members, 4 * (leading - 0.5), 4 * (backing - 0.5)])
+    """A large crowd that agrees on something specific has usually found the answer."""
+    members = evidence.row_members
+    backing = (evidence.row_sum(shares * evidence.cell_votes) - 1) / np.maximum(members - 1, 1)
+    return np.array(
+        [
+            np.ones(len(members)),
+            2 / members,
+            np.log(members),
+            4 * (evidence.row_max(shares) - 0.5),
+            4 * (backing - 0.5),
+            2 * evidence.row_sum(shares * evidence.cell_signals[GENERALITY]),
+        ]
+    )
 
 
 def logistic(log_odds: Floats) -> Floats:
