@@ -51,8 +51,7 @@ def open(
     bundled graph on first use. With `endpoint` the graph is read from that SPARQL endpoint, and
     `refresh` reads it anew instead of using the indexes kept from last time.
     """
-    from cdx_sem.api.creating import create_store
-    from cdx_sem.api.space import Space
+    from cdx_sem.api.space import Space, create_store
     from cdx_sem.api.workspace import Workspace
 
     if create:

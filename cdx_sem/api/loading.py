@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import takewhile
 
-from cdx_sem.api.space import Space
+from cdx_sem.api.space import Space, prepare_indexes
 from cdx_sem.base.errors import UsageError
 from cdx_sem.base.notices import count, some, warn
 from cdx_sem.base.vocabulary import concept_id
@@ -45,7 +45,7 @@ def load_into(
         own = {each.source.name for each in translations}
         if bundled:  # A release that is given takes the place of the bundled one.
             translations[:0] = [t for t in unpack_bundled(scratch) if t.source.name not in own]
-        loaded = rebuild(target, named(target, translations), prepare=_prepare)
+        loaded = rebuild(target, named(target, translations), prepare=prepare_indexes)
     for each in loaded:
         _warn_of_undeclared_parents(each)
     new = [each.source.name for each in loaded if each.source.format != "bundled"]
@@ -62,7 +62,7 @@ def drop(space: Space, *names: str) -> tuple[Source, ...]:
     with store.sole_writer():
         dropped = sources_named(names, store.manifest().sources)
         rebuild(store, drop=[source.graph for source in dropped])
-    _prepare(Graph(LocalBackend(store)))
+    prepare_indexes(Graph(LocalBackend(store)))
     _warn_of_derived(store, names)
     return dropped
 
@@ -76,12 +76,6 @@ def explicit_store(path: Location | None, verb: str) -> Store:
             f"default is {default_store().root}"
         )
     return store
-
-
-def _prepare(graph: Graph) -> None:
-    from cdx_sem.linking.linking import build_indexes
-
-    build_indexes(graph)
 
 
 @contextmanager

@@ -1,12 +1,15 @@
 """The `runs` verbs. A run is named by its id, the start of its id, its IRI, or `latest`."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import pyoxigraph as ox
 
 from cdx_sem.api.space import Space
+from cdx_sem.base.errors import UsageError
 from cdx_sem.base.method import Method, parameters
+from cdx_sem.base.notices import count, some, warn
 from cdx_sem.graph.syntaxes import as_rdflib
 from cdx_sem.results import archive
 from cdx_sem.results.export import exported
@@ -31,7 +34,7 @@ class StoredRun:
     @cached_property
     def table(self) -> "pd.DataFrame":
         """The table that `aggregate` gave."""
-        return archive.saved_table(self._space.store, self._saved).frame()
+        return run_table(self._space, self._saved).frame()
 
     def to_rdf(self, *, collective_only: bool = False) -> "rdflib.Graph":
         """The run; `collective_only` leaves out the respondents and what they typed."""
@@ -61,6 +64,22 @@ def delete(space: Space, *runs: str) -> list[str]:
     return [run.id for run in found]
 
 
+def forget(
+    space: Space, *, case: str | Sequence[str] = (), respondent: str | Sequence[str] = ()
+) -> list[str]:
+    """Erase cases or respondents from every run, and give the ids of the runs that changed.
+
+    Collectives that rested on them are marked. Exports and model files are yours to delete.
+    """
+    cases, respondents = (
+        [str(each) for each in given] if isinstance(given, list | tuple | set) else [str(given)]
+        for given in (case, respondent)
+    )
+    if (not cases and not respondents) or "" in (*cases, *respondents):
+        raise UsageError("Say what to forget: --case ID or --respondent ID.")
+    return [run.id for run in archive.forget(space.store, cases, respondents)]
+
+
 def runs_table(space: Space) -> Table:
     runs = archive.saved_runs(space.store)
     rows = [
@@ -76,6 +95,15 @@ def runs_table(space: Space) -> Table:
         for run, settings in zip(runs, archive.settings_of(space.store, runs), strict=True)
     ]
     return Table(("run", "time", "cases", "respondents", "method", "graph", "iri"), rows)
+
+
+def run_table(space: Space, run: archive.SavedRun) -> Table:
+    if cases := archive.erased_cases(space.store, run):
+        warn(
+            f"In {count(len(cases), 'case')} ({some(cases)}) the collective rested on responses "
+            "that have since been erased."
+        )
+    return archive.saved_table(space.store, run)
 
 
 def saved_quads(space: Space, run: archive.SavedRun, *, collective_only: bool) -> list[ox.Quad]:

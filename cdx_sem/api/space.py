@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from cdx_sem.base.errors import UsageError
+from cdx_sem.base.method import Method
 from cdx_sem.graph.backend import LocalBackend
 from cdx_sem.graph.graph import Graph
 from cdx_sem.graph.opening import default_store, named_store, open_store
@@ -45,7 +46,9 @@ class Space:
         """The user's own store is only made once it is needed."""
         if self._named is not None:
             return self._named
-        return open_store(None) if self.endpoint is None else _without_graph(default_store())
+        if self.endpoint is None:
+            return open_store(None, prepare_indexes)
+        return _without_graph(default_store())
 
     def graph(self) -> Graph:
         """The graph as it is now. Its indexes stay in memory until a load changes it."""
@@ -77,6 +80,23 @@ class Space:
             self._graph = remote_graph(endpoint, self.store, refresh=self._refresh)
             self._refresh = False
             return self._graph
+
+
+def prepare_indexes(graph: Graph) -> None:
+    """Build what the default method needs while a load is going on, so that no command waits."""
+    from cdx_sem.linking.linking import build_indexes
+    from cdx_sem.similarity import hop
+
+    build_indexes(graph)
+    hop.build(graph, Method())
+
+
+def create_store(path: str | os.PathLike[str] | None) -> None:
+    """Make an empty store, unless there is one already."""
+    store = named_store(path)
+    if store is None:
+        raise UsageError("create=True needs the path of the store to make.")
+    _without_graph(store)
 
 
 def _endpoint(url: str) -> "Endpoint":

@@ -45,6 +45,7 @@ class Runs(_Bound):
     show = _verb(runs.show)
     export = _verb(runs.export)
     delete = _verb(runs.delete)
+    forget = _verb(runs.forget)
 
 
 class KnowledgeGraph(_Bound):

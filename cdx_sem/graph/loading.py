@@ -2,7 +2,7 @@
 
 import hashlib
 import shutil
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
@@ -26,11 +26,13 @@ def rebuild(
     add: Sequence[Translation] = (),
     drop: Collection[str] = (),
     prepare: Callable[[Graph], None] | None = None,
+    rewrite: Mapping[str, Sequence[ox.Triple]] | None = None,
 ) -> tuple[Loaded, ...]:
     """As the store's sole writer, add or replace sources and drop the graphs named in `drop`.
 
-    What is dropped or replaced leaves no trace in the new files. While Oxigraph loads the rest,
-    the new graph's core indexes are made, and `prepare` may make others.
+    `rewrite` gives some runs' graphs a new content. What is dropped or replaced leaves no trace in
+    the new files. While Oxigraph loads the rest, the new graph's core indexes are made, and
+    `prepare` may make others.
     """
     before = store.manifest() if store.exists() else Manifest("", ())
     replaced = {source.graph: source for source in before.sources}
@@ -39,7 +41,7 @@ def rebuild(
     target = store.new_database()
     if store.exists():
         with progress("Copying what the store keeps"):
-            _copy(store, target, leaving)
+            _copy(store, target, dict.fromkeys(leaving, ()) | dict(rewrite or {}))
     add = [replace(each, source=replace(each.source, digest=_digest(each.path))) for each in add]
     sources = (*kept, *(each.source for each in add))
     key = Manifest(target.name, sources).graph_key
@@ -115,8 +117,8 @@ def _release_tables() -> None:
     pa.default_memory_pool().release_unused()
 
 
-def _copy(store: Store, target: Path, leaving: set[str]) -> None:
-    if not leaving:
+def _copy(store: Store, target: Path, changed: Mapping[str, Sequence[ox.Triple]]) -> None:
+    if not changed:
         store.read(lambda db: db.backup(target))  # Hard links: next to no time or space.
         return
     # Removing a large graph in a transaction takes far longer than copying all the others.
@@ -125,9 +127,11 @@ def _copy(store: Store, target: Path, leaving: set[str]) -> None:
     def write_kept(db: ox.Store) -> None:
         with dump.open("wb") as stream:
             for graph in db.named_graphs():
-                if graph.value not in leaving:
-                    quads = db.quads_for_pattern(None, None, None, graph)
-                    ox.serialize(quads, stream, ox.RdfFormat.N_QUADS)
+                quads: Iterable[ox.Quad] = db.quads_for_pattern(None, None, None, graph)
+                if graph.value in changed:
+                    triples = changed[graph.value]
+                    quads = [ox.Quad(t.subject, t.predicate, t.object, graph) for t in triples]
+                ox.serialize(quads, stream, ox.RdfFormat.N_QUADS)
 
     store.read(write_kept)
     lend(target, lambda db: db.bulk_load(path=dump, lenient=True), read_only=False)

@@ -1,9 +1,13 @@
 """Finding the store that a command means."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
+from cdx_sem.graph.graph import Graph
 from cdx_sem.graph.store import Store
+
+Prepare = Callable[[Graph], None]
 
 
 def named_store(path: str | os.PathLike[str] | None) -> Store | None:
@@ -12,9 +16,9 @@ def named_store(path: str | os.PathLike[str] | None) -> Store | None:
     return None if given is None else Store(Path(given).expanduser().absolute())
 
 
-def open_store(path: str | os.PathLike[str] | None) -> Store:
+def open_store(path: str | os.PathLike[str] | None, prepare: Prepare | None = None) -> Store:
     """The named store, which must exist; else the user's own, filled on first use."""
-    store = named_store(path) or _filled(default_store())
+    store = named_store(path) or _filled(default_store(), prepare)
     store.manifest()
     return store
 
@@ -25,14 +29,14 @@ def default_store() -> Store:
     return Store(user_data_path("cdx-sem", appauthor=False) / "store")
 
 
-def _filled(store: Store) -> Store:
+def _filled(store: Store, prepare: Prepare | None) -> Store:
     if not _has_graph(store):
         from cdx_sem.graph.loading import rebuild
         from cdx_sem.graph.sources.bundled import unpack_bundled
 
         with store.sole_writer():
             if not _has_graph(store):  # Another command may have filled it while we waited.
-                rebuild(store, add=unpack_bundled(store.scratch()))
+                rebuild(store, add=unpack_bundled(store.scratch()), prepare=prepare)
     return store
 
 

@@ -1,6 +1,6 @@
 """The runs saved in a store, each in a named graph."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -14,6 +14,7 @@ from cdx_sem.graph.library import library_query
 from cdx_sem.graph.loading import rebuild
 from cdx_sem.graph.store import Store, lend
 from cdx_sem.responses.records import natural_order
+from cdx_sem.results.erasure import Erasure
 from cdx_sem.results.run import COLUMNS, MODEL_COLUMNS, NONE_OF_THESE, Run
 from cdx_sem.results.statements import run_turtle
 from cdx_sem.results.tables import Cell, Table
@@ -126,6 +127,25 @@ def delete_runs(store: Store, runs: list[SavedRun]) -> None:
     """Rewrites the database, since Oxigraph keeps removed text readable in its files."""
     with store.sole_writer():
         rebuild(store, drop=[run.iri for run in runs])
+
+
+def forget(store: Store, cases: Collection[str], respondents: Collection[str]) -> list[SavedRun]:
+    """Erase them from every run, and give the runs that held any of them."""
+    with store.sole_writer():
+        changed = {}
+        for run in saved_runs(store):
+            before = saved_triples(store, run)
+            after = Erasure(run.iri, cases, respondents).apply(before)
+            if set(after) != set(before):
+                changed[run] = after
+        if changed:
+            rebuild(store, rewrite={run.iri: triples for run, triples in changed.items()})
+        return list(changed)
+
+
+def erased_cases(store: Store, run: SavedRun) -> list[str]:
+    """The cases whose collective rested on something that has since been erased."""
+    return sorted((case for (case,) in _select(store, "run-erased", run)), key=natural_order)
 
 
 def _add_small(db: ox.Store, run: Run, graph: ox.NamedNode) -> bool:

@@ -48,7 +48,7 @@ def test_every_term_in_use_is_declared():
 
 
 def test_every_declared_term_is_written_by_something():
-    written = _mentioned("cdx_sem/**/*.py", "kg/*.py") | {"erased"}
+    written = _mentioned("cdx_sem/**/*.py", "kg/*.py")
     assert _declared(_read("cdx"), CDX) - written == FOR_REASONING_ONLY
 
 

@@ -21,11 +21,11 @@ def command(space: "Space", run: str, output: Output) -> None:
 
     RUN is an id, the start of one, or latest (the default).
     """
-    from cdx_sem.api.runs import describe_graph
+    from cdx_sem.api.runs import describe_graph, run_table
     from cdx_sem.results import archive
 
     saved = archive.find_run(space.store, run)
-    table = archive.saved_table(space.store, saved)
+    table = run_table(space, saved)
     if output.format != "table":
         output.table(table)
         return

@@ -1,0 +1,30 @@
+from typing import TYPE_CHECKING
+
+import click
+
+from cdx_sem.base.notices import count
+from cdx_sem.cli.feedback import note
+from cdx_sem.cli.space_options import space_options
+
+if TYPE_CHECKING:
+    from cdx_sem.api.space import Space
+
+
+@click.command("forget")
+@click.option("--case", metavar="ID", multiple=True, help="A case to erase; repeatable.")
+@click.option("--respondent", metavar="ID", multiple=True, help="Likewise, a respondent.")
+@space_options
+def command(space: "Space", case: tuple[str, ...], respondent: tuple[str, ...]) -> None:
+    """Erase cases or respondents from every run.
+
+    The store is rewritten so that no trace of them is left in its files. Collectives that rested
+    on them keep their scores, and are marked.
+    """
+    from cdx_sem.api.runs import forget
+
+    runs = forget(space, case=case, respondent=respondent)
+    if runs:
+        note(f"Erased from {count(len(runs), 'run')}: {', '.join(runs)}.")
+    else:
+        note("No saved run holds them: nothing was changed.")
+    note("Exports, model files and respondent tables are not in the store: delete those yourself.")

@@ -1,0 +1,51 @@
+import pytest
+
+import cdx_sem
+from cdx_sem import Method
+from tests.toy import records
+
+# Each secret is one random-looking word, so that the store's compression cannot hide it.
+CASES = {
+    "KQXWVZJ7": {"ann": ["Asthma", "pzqjxvkw"], "HJWZQXK4": ["Pneumonia"]},
+    "2": {"ann": ["Asthma", "shared words"], "HJWZQXK4": ["Shared Words", "vwxqzjkp"]},
+    "3": {"ann": ["Influenza"]},
+}
+
+
+def in_bytes(store, *secrets):
+    content = b"".join(path.read_bytes() for path in store.rglob("*") if path.is_file())
+    return [secret.encode() in content for secret in secrets]
+
+
+@pytest.fixture
+def workspace(toy_store):
+    workspace = cdx_sem.open(toy_store)
+    workspace.aggregate(records(CASES), Method(where="respondent_id=HJWZQXK4"), save=True)
+    workspace.aggregate(records(CASES), save=True)
+    return workspace
+
+
+def test_a_respondent_leaves_no_trace_and_their_collectives_are_marked(cli, workspace, toy_store):
+    before = workspace.runs.show().table
+    assert in_bytes(toy_store, "HJWZQXK4", "vwxqzjkp") == [True, True]
+    told = cli("runs", "forget", "--respondent", "HJWZQXK4", "--store", toy_store).stderr
+    assert "Erased from 2 runs" in told
+    assert "model files" in told
+    assert in_bytes(toy_store, "HJWZQXK4", "vwxqzjkp", "pzqjxvkw") == [False, False, True]
+    assert "HJWZQXK4" not in workspace.runs.export().serialize(format="nt")
+    assert workspace.runs.list()[["cases", "respondents"]].values.tolist() == [[3, 1]]
+    assert workspace.runs.show().table.score.tolist() == before.score.tolist()
+    assert "In 2 cases ('2', 'KQXWVZJ7')" in cli("runs", "show", "--store", toy_store).stderr
+    cli("kg", "validate", "--store", toy_store)
+
+
+def test_a_case_leaves_no_trace_and_the_others_stay(workspace, toy_store):
+    before = workspace.runs.show().table
+    assert in_bytes(toy_store, "KQXWVZJ7", "pzqjxvkw") == [True, True]
+    assert len(workspace.runs.forget(case="KQXWVZJ7")) == 2
+    assert in_bytes(toy_store, "KQXWVZJ7", "pzqjxvkw") == [False, False]
+    after = workspace.runs.show().table
+    assert after.values.tolist() == before[before.case_id != "KQXWVZJ7"].values.tolist()
+    assert workspace.runs.forget(case="KQXWVZJ7") == []
+    workspace.runs.forget(case=["2", "3"])
+    assert workspace.runs.list().empty
