@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from cdx_sem.graph.ancestry import ancestors
 from cdx_sem.graph.graph import Graph
+from cdx_sem.graph.indexes import Kind
 from cdx_sem.linking import readings, weights
 from cdx_sem.linking.codes import take_codes
 from cdx_sem.linking.findings import Findings, Found, best_score, merge, ranked
@@ -32,6 +33,7 @@ class Composites:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
         self._lexicon = lexicon_of(graph)
+        self._kinds = graph.concepts.kinds.data
         self.phrases = Phrases(graph)
 
     def find(self, text: str) -> Findings:
@@ -39,7 +41,7 @@ class Composites:
         text = readings.unnumbered(text)
         findings = dict(self.phrases.named(_words(text)))
         if best_score(findings) >= BEYOND_DOUBT:
-            return findings
+            return self._with_namesakes(findings, _words(text))
         rest, coded = take_codes(self._graph.concepts, text[:LONGEST])
         rest = readings.plain(rest)
         if readings.is_denied(rest):
@@ -50,17 +52,28 @@ class Composites:
             merge(findings, {concept: Found(_LATER_CODE if order else _CODE, "code")})
         return findings
 
+    def _with_namesakes(self, findings: Findings, words: Words) -> Findings:
+        """A finding's name may also be short for a disorder's, which a reviewer should see."""
+        if self._kinds[next(iter(findings))] != Kind.FINDING:
+            return findings
+        for concept, match in self.phrases.matcher.similar(recent_terms(words)).items():
+            if self._kinds[concept] == Kind.DISORDER and match.score >= weights.NAMESAKE:
+                findings.setdefault(concept, Found(min(match.score, GOOD_ENOUGH), "approximate"))
+        return findings
+
     def _read(self, text: str) -> Findings:
         words = _words(text)
         outline = readings.outline(text)
         findings = self._pieces(outline, words) if outline else {}
         merge(findings, self.phrases.named(words))
+        if bare := readings.without_side(text):
+            merge(findings, self._pieces([bare], words, GOOD_ENOUGH + weights.REACH))
         only_acronyms = outline and all(aside.is_acronym for aside in outline[1:])
         if not only_acronyms or best_score(findings) < GOOD_ENOUGH:
             merge(findings, self.phrases.find(words))
         settled = best_score(findings) >= GOOD_ENOUGH
         for reading in outline or [Reading(text, 1.0)]:
-            if reading.is_aside or not settled:
+            if not settled or (reading.is_aside and not only_acronyms):
                 parts = self._parts(reading)
                 merge(findings, self._pieces(parts, words, best_score(findings)))
         return self._narrowed(findings, words)
@@ -125,7 +138,7 @@ class Composites:
         broad, *others = ranked(findings)[:5]
         best = findings[broad].score
         numbers, own = self._lexicon.terms.numbers, self._lexicon.concept_terms
-        said = {numbers.get(term) for term in recent_terms(words) if term not in weights.LIGHT}
+        said = set(map(numbers.get, set(recent_terms(words)) - weights.LIGHT - weights.ASIDES))
         more = said.difference(own[broad])
         for concept in others:
             fits = findings[concept].score >= _NARROWER * best and more.intersection(own[concept])

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from cdx_sem.graph.graph import Graph
+from cdx_sem.graph.indexes import Kind
 from cdx_sem.linking import readings, weights
 from cdx_sem.linking.candidate import Candidate, Target
 from cdx_sem.linking.composite import LONGEST, Composites
@@ -60,9 +61,17 @@ class LexicalLinker:
                     _unlinked(text, "ambiguous"), candidates, rivals + 1, True, initials
                 )
             first = first._replace(method="ambiguous", score=_AMBIGUOUS_SCORE)
-        elif lead < _CONTESTED and first.method == "approximate":
+        elif others and self._is_contested(first, others[0]):
             first = first._replace(score=min(first.score, CONFIDENT - 0.01))
         return Proposal(first, others, rivals, False, initials)
+
+    def _is_contested(self, first: Candidate, second: Candidate) -> bool:
+        if first.method == "approximate":
+            return first.score - second.score < _CONTESTED
+        if second.method == "abbreviation":
+            return True
+        kinds = [self._graph.concepts.kinds[one.target.position] for one in (first, second)]
+        return kinds == [Kind.FINDING, Kind.DISORDER] and second.score >= weights.NAMESAKE
 
     def _propose(self, text: str) -> Proposal:
         return self.decide(text, self.composites.find(text))

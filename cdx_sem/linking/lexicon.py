@@ -11,7 +11,7 @@ from cdx_sem.graph.graph import Graph
 from cdx_sem.graph.packed import Lists
 from cdx_sem.linking.tables import equivalents_checksum
 
-_VERSION = 5
+_VERSION = 6
 KEY_MASK = (1 << 63) - 1
 
 
@@ -38,7 +38,9 @@ class Vocabulary:
         if not key:
             return []
         start = bisect_left(self._keys, key)
-        end = bisect_left(self._keys, key + 1, start)
+        end = start
+        while end < len(self._keys) and self._keys[end] == key:
+            end += 1
         return self._rows[start:end].tolist()
 
 

@@ -92,9 +92,12 @@ class Matcher:
 
     def contradicts(self, terms: Sequence[str], concept: int) -> bool:
         """Whether the concept's label contradicts terms that none of its names has."""
-        own = {self._strings[number] for number in self._lexicon.concept_terms[concept]}
         label = {self._strings[number] for number in self._lexicon.label_terms[concept]}
-        return contradict(set(terms) - own, label.difference(terms))
+        label.difference_update(terms)
+        if not label:
+            return False
+        own = {self._strings[number] for number in self._lexicon.concept_terms[concept]}
+        return contradict(set(terms) - own, label)
 
     def _shortlist(self, query: _Query, most: int, searching: bool = False) -> list[int]:
         """The best forms by shared weight alone, and all those of a term as rare as a gene's."""

@@ -27,6 +27,7 @@ _BRITISH = [
     (re.compile(r"^leuc(?=[oe])"), "leuk"),
     (re.compile(r"sulph"), "sulf"),
 ]
+_MAY_BE_BRITISH = re.compile("|".join(british.pattern for british, _ in _BRITISH))
 # Most four-letter words that end in s are acronyms, and ALPS is no plural of ALP.
 _SHORT_PLURALS = frozenset(
     {"arms", "ears", "eyes", "fits", "gums", "hips", "jaws", "legs", "lids", "lips", "ribs", "toes"}
@@ -77,7 +78,7 @@ def tokens(text: str) -> list[str]:
         text = _POSSESSIVE.sub("", text)
     if "." in text:
         text = _DOTTED.sub(lambda letters: letters[0].replace(".", "") + " ", text)
-    if not text.islower():
+    if "s" in text and not text.islower() and not text.istitle():
         text = _PLURAL_ACRONYM.sub(r"\1", text)
     text = text.casefold().translate(_CHARACTERS)
     if not plain:
@@ -107,8 +108,9 @@ def _fold(word: str) -> str:
     if len(word) < 5 or not word.isalpha():
         return word[:-1] if word in _SHORT_PLURALS else word
     word = _singular(word)
-    for british, american in _BRITISH:
-        word = british.sub(american, word)
+    if _MAY_BE_BRITISH.search(word):
+        for british, american in _BRITISH:
+            word = british.sub(american, word)
     return word
 
 

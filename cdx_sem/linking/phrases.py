@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from rapidfuzz.distance import Indel
+from rapidfuzz import fuzz
 
 from cdx_sem.graph.graph import Graph
 from cdx_sem.graph.indexes import Kind
@@ -131,11 +131,11 @@ class Phrases:
 
     def _rated(self, spelling: Spelling, matches: dict[int, Match]) -> Findings:
         """Among names that mean the same, the one that also reads the same comes first."""
-        written = " ".join(sorted(spelling.words))
+        written = " ".join(spelling.words)
         credit = spelling.credit * _APPROXIMATE
         findings = {}
         for concept, (score, form) in matches.items():
             name = self._texts[self._lexicon.form_names[form]]
-            unlike = Indel.normalized_distance(written, " ".join(sorted(name.lower().split())))
+            unlike = 1 - fuzz.token_sort_ratio(written, name.lower()) / 100
             findings[concept] = Found(score * credit * (1 - _SURFACE * unlike), "approximate")
         return findings

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from cdx_sem.linking.name_forms import is_acronym
 
 _HEAD = 0.95
+_BARE = 0.93
 _ASIDE_CREDIT = 0.85
 _FIRST = 0.86
 _LATER = 0.8
@@ -24,9 +25,16 @@ _HEDGES = re.compile(
     r"|suggestive of|evidence of(?<!no evidence of)|ddx|dx|diagnosis|impression|etc)\b",
     re.IGNORECASE,
 )
+# Every hedge has one of these, and looking for them takes a fraction of the time.
+_MAY_HEDGE = re.compile(
+    r"[?*%/]|likely|probab|possib|rule|exclude|susp|presum|quer|question|may|might|could|perhaps"
+    r"|potential|con[sc]|suggest|evidence|dx|diagnosis|impression|etc"
+)
 _DENIED = re.compile(
     r"^\W*(?:no|not|never|without|denies|negative for|absence of evidence)\b"
-    r"|\b(?:ruled out|excluded)\W*$",
+    r"|\b(?:ruled out|excluded)\W*$"
+    r"|^\W*(?:none|nil|null|nothing|n\W?a|unknown|unsure|unclear|others?|normal|healthy|same|test"
+    r"|tbd|idk|(?:i )?(?:do not|don.?t) know)\W*$",
     re.IGNORECASE,
 )
 _NEGATED_CLAUSE = re.compile(r"\b(?:without|but not|not|no)\b[^,;()]*", re.IGNORECASE)
@@ -45,6 +53,9 @@ _JOINT = re.compile(
     r"|on top of|in the (?:context|setting) of|e\.?g|i\.?e|aka|also known as"
     r"|as (?:a )?(?:part|complication|result|side effect) of)\b",
     re.IGNORECASE,
+)
+_SIDE_OR_SEVERITY = re.compile(
+    r"(?:(?:left|right|lt|rt|bilateral|mild|moderate|severe)(?:[ -]sided)?\.? +)+", re.IGNORECASE
 )
 _OR = re.compile(r"[/;]|\b(?:or|vs|versus)\b", re.IGNORECASE)
 _ARTICLE = re.compile(r"(^ *(?=[Aa] [a-z]{3})|\b(?:of|to|with|as|by|or|from) +(?=a \w{3}))[Aa] ")
@@ -71,13 +82,23 @@ def tidy(text: str) -> str:
     return plain(unnumbered(text))
 
 
+def without_side(text: str) -> Reading | None:
+    """The text without the side or the severity that it starts with, if it does."""
+    found = _SIDE_OR_SEVERITY.match(text)
+    return Reading(text[found.end() :], _BARE) if found else None
+
+
 def offers_choice(text: str) -> bool:
     return _OR.search(text) is not None
 
 
 def plain(text: str) -> str:
     """Without hedges and articles, and with shorthand for "with" and the like written out."""
-    text = _ARTICLE.sub(r"\1", _HEDGES.sub(" ", text))
+    small = text.lower()
+    if _MAY_HEDGE.search(small):
+        text = _HEDGES.sub(" ", text)
+    if "a " in small:
+        text = _ARTICLE.sub(r"\1", text)
     if "/" in text:
         for shorthand, words in _SHORTHAND:
             text = shorthand.sub(words, text)
@@ -85,7 +106,7 @@ def plain(text: str) -> str:
 
 
 def is_denied(text: str) -> bool:
-    """Whether a plain text says that its diagnosis is not the case."""
+    """Whether a plain text says that its diagnosis is not the case, or gives none."""
     return _DENIED.search(text) is not None
 
 

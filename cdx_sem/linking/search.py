@@ -9,6 +9,7 @@ from rapidfuzz.distance import Indel
 
 from cdx_sem.graph.graph import Graph
 from cdx_sem.linking.candidate import Candidate
+from cdx_sem.linking.codes import take_codes
 from cdx_sem.linking.composite import LONGEST
 from cdx_sem.linking.findings import Found, merge, ranked
 from cdx_sem.linking.lexicon import Lexicon, lexicon_of
@@ -18,8 +19,8 @@ from cdx_sem.linking.proposal import target_at
 from cdx_sem.linking.respelling import Spelling
 from cdx_sem.linking.terms import terms
 
-_COMPLETIONS = 6
-_MOST_SPELLINGS = 18
+_COMPLETIONS = 8
+_MOST_SPELLINGS = 81
 _MOST_WORDS = 12
 _FORMS_PER_CONCEPT = 4
 _CONTAINED = 0.9
@@ -34,7 +35,8 @@ def search(graph: Graph, text: str, limit: int) -> list[Candidate]:
     """
     composites = lexical_linker(graph).composites
     findings = composites.find(text)
-    words = [word for word in tokens(text[:LONGEST]) if word != BREAK][:_MOST_WORDS]
+    uncoded, _ = take_codes(graph.concepts, text[:LONGEST])
+    words = [word for word in tokens(uncoded) if word != BREAK][:_MOST_WORDS]
     spellings = composites.phrases.respeller.spellings(words) + _completed(lexicon_of(graph), words)
     for spelling in spellings:
         most = _FORMS_PER_CONCEPT * max(limit, 1)
@@ -48,20 +50,19 @@ def search(graph: Graph, text: str, limit: int) -> list[Candidate]:
 
 
 def _completed(lexicon: Lexicon, words: list[str]) -> list[Spelling]:
-    """The last word may be unfinished, and so may any word that no name has whole."""
+    """The last word may be unfinished, and so may any that is short or that few names have."""
     choices = []
     for at, word in enumerate(words):
         number = lexicon.words.numbers.get(word)
-        is_whole = number is not None and lexicon.word_counts[number] > 2
+        is_whole = number is not None and len(word) > 4 and lexicon.word_counts[number] > 2
         kept = [] if number is None else [(word, 1.0)]
         longer = [] if is_whole and at < len(words) - 1 else _completions(lexicon, word)
         choices.append(kept + longer or _remote(lexicon, word))
-    found = [
+    return [
         Spelling(tuple(word for word, _ in chosen), min(credit for _, credit in chosen))
-        for chosen in islice(product(*choices), 1000)
+        for chosen in islice(product(*choices), _MOST_SPELLINGS)
         if chosen
     ]
-    return heapq.nlargest(_MOST_SPELLINGS, found, key=lambda one: _commonness(lexicon, one))
 
 
 def _completions(lexicon: Lexicon, start: str) -> list[tuple[str, float]]:
@@ -79,8 +80,3 @@ def _remote(lexicon: Lexicon, word: str) -> list[tuple[str, float]]:
         return [(other, _COMPLETED * (1 + len(word) / len(other)) / 2) for other in holding]
     alike = process.extract(word, strings, scorer=Indel.normalized_similarity, limit=2)
     return [(other, _REMOTE * score) for other, score, _ in alike if score] or [(word, 1.0)]
-
-
-def _commonness(lexicon: Lexicon, spelling: Spelling) -> tuple[float, int]:
-    numbers = [lexicon.words.numbers.get(word) for word in spelling.words]
-    return spelling.credit, min(0 if n is None else lexicon.word_counts[n] for n in numbers)

@@ -8,14 +8,12 @@ BUCKETS = 1 << 16
 _RULES = [
     (re.compile(pattern, re.MULTILINE), sound)
     for pattern, sound in (
-        ("ph", "f"),
         ("^p(?=[ns])", ""),
         ("t(?=io)|s?c(?=[eiy])|z", "s"),
         ("ch|ck|c|qu?", "k"),
-        ("x", "ks"),
         ("(?<=.)h", ""),
         ("[aeiouy]+", "a"),
-        (r"(.)\1+", r"\1"),
+        (r"(.)(?=\1)", ""),
     )
 ]
 _CLOSE = str.maketrans("bvj", "pfg")
@@ -23,7 +21,7 @@ _CLOSE = str.maketrans("bvj", "pfg")
 
 def sounds(words: list[str]) -> list[str]:
     """Each word with one letter for all vowels, and one for consonants that sound alike."""
-    joined = "\n".join(words)
+    joined = "\n".join(words).replace("ph", "f").replace("x", "ks")
     for pattern, sound in _RULES:
         joined = pattern.sub(sound, joined)
     return joined.translate(_CLOSE).split("\n") if words else []

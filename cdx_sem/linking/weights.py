@@ -11,6 +11,8 @@ RIVAL_SCORE = 0.5
 """Below this, not even the case can speak for it."""
 LEAST_SCORE = 0.42
 """Below this, a concept is no candidate at all."""
+NAMESAKE = 0.75
+"""A disorder that scores this casts doubt on a link to a finding of the very name."""
 REACH = 0.2
 """How far behind the best candidate another may be, and still be chosen by the case."""
 
@@ -23,7 +25,7 @@ LIGHT_WEIGHT = 0.5
 _IMPLIED = terms_of(
     "infection virus chromosome isolated congenital idiopathic primary classic autosomal partial"
 )
-_ASIDES = terms_of("left right side sided mild moderate severe known new underlying patient case")
+ASIDES = terms_of("left right side sided mild moderate severe known new underlying patient case")
 _COURSES = terms_of(
     "bilateral unilateral acute subacute chronic early late advanced recurrent persistent "
     "intermittent onset simple uncomplicated complicated uncontrolled controlled poorly untreated "
@@ -33,7 +35,7 @@ _COURSES = terms_of(
     "newborn localized generalized diffuse focal nonsyndromic nonspecific sporadic process "
     "reaction lesion"
 )
-QUALIFIERS = _IMPLIED | _ASIDES | _COURSES
+QUALIFIERS = _IMPLIED | ASIDES | _COURSES
 """A text that adds one of these to a name still means that concept, or a kind of it."""
 _ASIDE_SHARE = 0.15
 _QUALIFIER_SHARE = 0.5
@@ -51,7 +53,7 @@ _MARK_WEIGHT = 6.0
 @lru_cache(maxsize=1 << 16)
 def share_said(term: str) -> float:
     """The part of a term's weight that it costs to have it in the text only."""
-    if term in _ASIDES:
+    if term in ASIDES:
         return _ASIDE_SHARE
     if term in QUALIFIERS or term in LIGHT:
         return _QUALIFIER_SHARE

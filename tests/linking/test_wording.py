@@ -57,6 +57,8 @@ CONTRARY = [
     "pneumonia ruled out",
     "no evidence of pneumonia",
     "1+1",
+    "N/A",
+    "other",
     "qwertyuiop",
 ]
 
