@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from cdx_sem.base.collector import collector_paused
 from cdx_sem.graph.graph import Graph
 from cdx_sem.graph.indexes import Kind
 from cdx_sem.linking import readings, weights
@@ -28,7 +29,8 @@ class LexicalLinker:
         self._proposal = lru_cache(maxsize=1 << 17)(self._propose)
 
     def propose(self, texts: Sequence[str]) -> list[Proposal]:
-        return list(map(self._proposal, texts))
+        with collector_paused():
+            return list(map(self._proposal, texts))
 
     def reject(self, text: str) -> Proposal:
         return Proposal(_unlinked(text, "rejected"), pools=True)

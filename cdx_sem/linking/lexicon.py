@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
+from cdx_sem.base.collector import collector_paused
 from cdx_sem.graph.cache import Arrays
 from cdx_sem.graph.graph import Graph
 from cdx_sem.graph.packed import Lists
@@ -86,7 +87,8 @@ def lexicon_of(graph: Graph) -> Lexicon:
     def build() -> Arrays:
         from cdx_sem.linking.lexicon_building import build_lexicon
 
-        return build_lexicon(graph)
+        with collector_paused():
+            return build_lexicon(graph)
 
     def load() -> Lexicon:
         return Lexicon(graph.cache.get(f"lexicon-{_VERSION}-{equivalents_checksum()}", build))

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby, islice
 from typing import NamedTuple
 
+from cdx_sem.base.collector import collector_paused
 from cdx_sem.base.method import Method
 from cdx_sem.base.notices import progress
 from cdx_sem.graph.graph import Graph
@@ -42,6 +43,7 @@ def link_cases(
     return [case.slate for case in link_in_full(graph, differentials, method, synonyms)]
 
 
+@collector_paused()
 def link_in_full(
     graph: Graph,
     differentials: Sequence[Differential],
