@@ -1,0 +1,82 @@
+"""The routes and guards put together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.cors import CORSMiddleware
+from starlette.requests import ClientDisconnect
+from starlette.staticfiles import StaticFiles
+
+from cdx_sem.base.errors import CdxError
+from cdx_sem.version import __version__
+from cdx_sem.web import concept_pages, json_api, pooling_page, protocol, run_pages
+from cdx_sem.web.failures import failure_reply
+from cdx_sem.web.guard import SiteGuard, SizeGuard, TokenGuard
+from cdx_sem.web.rendering import page
+from cdx_sem.web.settings import Settings
+from cdx_sem.web.site import Site, site_of
+
+_DESCRIPTION = (
+    "Collective diagnoses from ranked lists. This is research software, not a medical device. "
+    "A server that was started with a token needs `Authorization: Bearer TOKEN`."
+)
+
+
+def create_app(site: Site) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
+        site.workers.keep_one_ready()
+        yield
+        await site.workers.close()
+
+    app = FastAPI(
+        title="cdx-sem",
+        version=__version__,
+        description=_DESCRIPTION,
+        openapi_url="/api/openapi.json",
+        docs_url=None,  # FastAPI's own pages load their scripts from elsewhere.
+        redoc_url=None,
+        # An exporter that is set up for other programs must not receive diagnoses.
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+        middleware=_guards(site.settings),
+        lifespan=lifespan,
+    )
+    app.state.site = site
+    for module in (pooling_page, run_pages, concept_pages, protocol, json_api):
+        app.include_router(module.router)
+    app.add_api_route("/api", _api_page, include_in_schema=False)
+    app.mount("/static", StaticFiles(packages=[("cdx_sem.web", "static")]))
+    for kind in (CdxError, HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, failure_reply)
+    app.add_exception_handler(ClientDisconnect, lambda _request, _error: Response(status_code=400))
+    return app
+
+
+def _guards(settings: Settings) -> list[Middleware]:
+    """Outermost first. A browser's preflight request carries no token."""
+    return [
+        Middleware(SiteGuard, settings),
+        Middleware(
+            CORSMiddleware,
+            allow_origins=settings.allow_origin,
+            allow_methods=("GET", "POST"),
+            allow_headers=("Authorization", "Content-Type"),
+            expose_headers=(protocol.WARNING_HEADER,),
+        ),
+        Middleware(TokenGuard, settings),
+        Middleware(SizeGuard, settings),
+    ]
+
+
+def _api_page(request: Request) -> Response:
+    return page(
+        request,
+        "api.html",
+        openapi=request.app.openapi(),
+        address=request.base_url,
+        settings=site_of(request).settings,
+    )

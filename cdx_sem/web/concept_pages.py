@@ -1,0 +1,79 @@
+"""Searching for concepts, and each concept's address, which gives a page or RDF."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Annotated
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Query, Request, Response
+from starlette.exceptions import HTTPException
+from starlette.responses import RedirectResponse
+
+from cdx_sem.api.exploring import search_table
+from cdx_sem.base.vocabulary import concept_iri
+from cdx_sem.exploring.concept import Fact, describe
+from cdx_sem.exploring.subgraph import subgraph_diagram
+from cdx_sem.graph.graph import Graph
+from cdx_sem.responses.limits import MAX_TEXT_LENGTH
+from cdx_sem.web.rendering import concept_url, page, picture, rdf, wanted_format
+from cdx_sem.web.site import site_of
+
+_NAMES = ("preferred name", "fully specified name", "label", "synonym")
+_RESULTS = 30
+
+router = APIRouter(include_in_schema=False)
+
+
+@router.api_route("/concepts", methods=["GET", "HEAD"])
+def search(request: Request, q: Annotated[str, Query(max_length=MAX_TEXT_LENGTH)] = "") -> Response:
+    found = search_table(site_of(request).space, q, _RESULTS).records() if q.strip() else []
+    return page(request, "search.html", text=q, found=found, concept_iri=concept_iri)
+
+
+@router.api_route("/concept", methods=["GET", "HEAD"])
+def show_by_iri(request: Request, written: Annotated[str, Query(alias="id")]) -> Response:
+    return show(request, written)
+
+
+@router.api_route("/concept/{written:path}", methods=["GET", "HEAD"])
+def show(request: Request, written: str) -> Response:
+    graph, format_name = site_of(request).space.graph(), wanted_format(request)
+    iri = concept_iri(written[:MAX_TEXT_LENGTH]) or ""
+    position = graph.concepts.iris.find(iri)
+    if position < 0:
+        return _redirect(request, graph, written, iri)
+    concept = describe(graph, position)
+    if format_name != "html":
+        return rdf(concept.triples, format_name)
+    facts = _by_relation(fact for fact in concept.facts if not fact.group)
+    names = (fact for relation in _NAMES for fact in facts.pop(relation, ()))
+    return page(
+        request,
+        "concept.html",
+        concept=concept,
+        names=list({fact.value: fact for fact in reversed(list(names))}.values())[::-1],
+        parents=facts.pop("parent", []),
+        children=facts.pop("child", []),
+        others=facts,
+        grouped=[fact for fact in concept.facts if fact.group],
+        picture=picture(subgraph_diagram(graph, position)),
+        concept_iri=concept_iri,
+    )
+
+
+def _redirect(request: Request, graph: Graph, written: str, iri: str) -> Response:
+    """A retired or mapped id leads to the concept that takes its votes."""
+    resolution = graph.concepts.resolve(iri) if iri else None
+    if resolution is None:
+        raise HTTPException(404, f"The graph has no concept {written!r}.")
+    address = concept_url(graph.concepts.iris[resolution.position])
+    if named := request.query_params.get("format"):
+        address += ("&" if "?" in address else "?") + urlencode({"format": named})
+    return RedirectResponse(address, 303)
+
+
+def _by_relation(facts: Iterable[Fact]) -> dict[str, list[Fact]]:
+    grouped: dict[str, list[Fact]] = defaultdict(list)
+    for fact in facts:
+        grouped[fact.relation].append(fact)
+    return dict(grouped)

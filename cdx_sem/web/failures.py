@@ -1,0 +1,63 @@
+"""How a failure reaches the client: as JSON under /api, as a page in a browser, else as text."""
+
+import json
+from collections.abc import Mapping
+from http import HTTPStatus
+
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+
+from cdx_sem.base.errors import CdxError, InputError, QueryError, StoreError, UsageError
+from cdx_sem.graph.bounded import LimitError
+from cdx_sem.web.negotiation import NotAcceptableError
+from cdx_sem.web.rendering import page
+from cdx_sem.web.workers import BusyError
+
+# A query past a limit would only be so again, so its status is none that clients retry.
+_STATUSES: dict[type[CdxError], int] = {
+    LimitError: 422,
+    QueryError: 400,
+    UsageError: 422,
+    InputError: 422,
+    NotAcceptableError: 406,
+    BusyError: 503,
+    StoreError: 409,
+}
+_MOST_PROBLEMS = 5
+
+
+def refusal(
+    request: Request, status: int, message: str, headers: Mapping[str, str] | None = None
+) -> Response:
+    """Says nothing about the store, so that it suits a client that was not let in."""
+    if request.scope["path"].startswith("/api/"):
+        return Response(json.dumps({"error": message}), status, headers, "application/json")
+    return PlainTextResponse(f"{message}\n".encode(errors="replace"), status, headers)
+
+
+def failure_reply(request: Request, error: Exception) -> Response:
+    status, message, headers = _described(error)
+    path = request.scope["path"]
+    is_browser = "text/html" in request.headers.get("accept", "")
+    if is_browser and path != "/sparql" and not path.startswith("/api/"):
+        title = HTTPStatus(status).phrase if status != 422 else "That did not work"
+        reply = page(request, "failure.html", title=title, message=message)
+        reply.status_code = status
+        reply.headers.update(headers)
+        return reply
+    return refusal(request, status, message, headers)
+
+
+def _described(error: Exception) -> tuple[int, str, Mapping[str, str]]:
+    if isinstance(error, HTTPException):
+        return error.status_code, error.detail, error.headers or {}
+    if isinstance(error, RequestValidationError):
+        problems = [
+            f"{'.'.join(map(str, each['loc']))}: {each['msg']}."
+            for each in error.errors()[:_MOST_PROBLEMS]
+        ]
+        return 422, " ".join(problems), {}
+    status = next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), 500)
+    return status, str(error), {"Retry-After": "5"} if status == 503 else {}

@@ -1,0 +1,47 @@
+"""Making a run as a visitor asks, from what the operator offers."""
+
+from cdx_sem.api.aggregate import make_run
+from cdx_sem.base.errors import UsageError
+from cdx_sem.base.method import LINKERS, Method
+from cdx_sem.responses.reading import Records
+from cdx_sem.responses.records import Responses
+from cdx_sem.results.run import Run
+from cdx_sem.web.schemas import Options
+from cdx_sem.web.settings import Settings
+from cdx_sem.web.site import Site
+
+_WITHOUT_ENCODER = ("lexical", "exact")
+
+
+def linkers_on_offer(settings: Settings) -> tuple[str, ...]:
+    """The others load an encoder, and may download it: only the operator can allow that."""
+    return LINKERS if settings.encoder else _WITHOUT_ENCODER
+
+
+def method_of(options: Options, settings: Settings) -> Method:
+    method = Method(**options.model_dump())
+    if method.linker not in linkers_on_offer(settings):
+        raise UsageError(f"The {method.linker} linker needs a server started with --encoder MODEL.")
+    if method.linker in _WITHOUT_ENCODER and "text" not in method.similarity:
+        return method
+    return Method(**options.model_dump(), encoder=settings.encoder)
+
+
+def visitors_run(
+    site: Site,
+    responses: Responses,
+    options: Options,
+    *,
+    with_model: bool = False,
+    respondents: Records | None = None,
+) -> Run:
+    settings = site.settings
+    if with_model and settings.model is None:
+        raise UsageError("This server has no model. Start it with --model FILE.")
+    return make_run(
+        site.space,
+        responses,
+        method_of(options, settings),
+        respondents=respondents,
+        base_iri=settings.base_iri,
+    )

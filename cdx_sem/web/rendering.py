@@ -1,0 +1,109 @@
+"""Pages, RDF and downloads as replies, and the addresses of things."""
+
+import io
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from functools import cache
+from urllib.parse import quote
+
+import jinja2
+import pyoxigraph as ox
+from markupsafe import Markup
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+
+from cdx_sem.base.errors import StoreError
+from cdx_sem.base.formats import RDF_FORMATS
+from cdx_sem.base.notices import count
+from cdx_sem.exploring.diagram import Diagram
+from cdx_sem.exploring.drawing.svg import draw
+from cdx_sem.exploring.lookup import short_id
+from cdx_sem.graph.source import Source
+from cdx_sem.graph.syntaxes import write_rdf
+from cdx_sem.version import __version__
+from cdx_sem.web.negotiation import MEDIA_TYPES, negotiate
+from cdx_sem.web.site import site_of
+
+_HPO_NAMES = ("hpo", "hp", "http://purl.obolibrary.org/obo/hp.owl")
+_NEGOTIATED = {"Vary": "Accept"}
+
+
+def page(request: Request, template: str, **values: object) -> Response:
+    sources: tuple[Source, ...] = ()
+    with suppress(StoreError):  # The page may be the one that reports it.
+        sources = site_of(request).space.store.manifest().sources
+    hpo = next(filter(_is_hpo, sources), None)
+    html = _templates().get_template(template).render(sources=sources, hpo=hpo, **values)
+    return Response(html.encode(errors="replace"), headers=_NEGOTIATED, media_type="text/html")
+
+
+def wanted_format(request: Request, offered: tuple[str, ...] = ("html", *RDF_FORMATS)) -> str:
+    """By `?format=`, which a link can give, or else by Accept."""
+    named = request.query_params.get("format")
+    if named is None:
+        return negotiate(request.headers.get("accept", ""), offered)
+    if named not in offered:
+        raise HTTPException(400, f"format must be one of {', '.join(offered)}.")
+    return named
+
+
+def negotiated(content: bytes, format_name: str) -> Response:
+    return Response(content, headers=_NEGOTIATED, media_type=MEDIA_TYPES[format_name][0])
+
+
+def rdf(
+    statements: Iterable[ox.Triple] | Iterable[ox.Quad],
+    format_name: str,
+    prefixes: Mapping[str, str] | None = None,
+) -> Response:
+    stream = io.BytesIO()
+    write_rdf(statements, format_name, stream, prefixes)
+    return negotiated(stream.getvalue(), format_name)
+
+
+def as_download(reply: Response, file_name: str) -> Response:
+    """The name is ours, never a visitor's."""
+    reply.headers["Content-Disposition"] = f'attachment; filename="{file_name}"'
+    return reply
+
+
+def picture(diagram: Diagram) -> Markup:
+    """`draw` escapes all text."""
+    return Markup(draw(diagram, concept_url))
+
+
+def concept_url(iri: str) -> str:
+    written = short_id(iri)
+    # Proxies and browsers tidy up a path that holds another address.
+    if "/" in written:
+        return f"/concept?id={quote(written, safe='')}"
+    return f"/concept/{quote(written, safe=':')}"
+
+
+def case_url(run_id: str, case_id: str) -> str:
+    """As the end of the case's IRI. A browser would resolve an id of dots, however escaped."""
+    return f"/run/{run_id}/case/{'' if case_id.strip('.') else '?id='}{quote(case_id, safe='')}"
+
+
+def _is_hpo(source: Source) -> bool:
+    return source.name.lower() in _HPO_NAMES or source.title == "Human Phenotype Ontology"
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("cdx_sem.web"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.globals.update(
+        version=__version__,
+        count=count,
+        short_id=short_id,
+        concept_url=concept_url,
+        case_url=case_url,
+    )
+    return templates

@@ -1,0 +1,21 @@
+"""What one server's requests share."""
+
+from dataclasses import dataclass
+
+from starlette.requests import Request
+
+from cdx_sem.api.space import Space
+from cdx_sem.web.settings import Settings
+from cdx_sem.web.workers import Workers
+
+
+@dataclass(frozen=True)
+class Site:
+    space: Space
+    settings: Settings
+    workers: Workers
+
+
+def site_of(request: Request) -> Site:
+    site: Site = request.app.state.site
+    return site

@@ -1,0 +1,42 @@
+import os
+import shutil
+
+import pytest
+
+import cdx_sem
+from tests.toy import make_store, records
+from tests.web.serving import CASES, GRAPH, serving
+
+
+@pytest.fixture(scope="session")
+def _served(tmp_path_factory):
+    store = make_store(tmp_path_factory.mktemp("served") / "store", GRAPH)
+    run = cdx_sem.open(store).aggregate(records(CASES), save=True)
+    with serving(store) as server:
+        yield server, run
+
+
+@pytest.fixture
+def server(_served):
+    """With the default settings. Tests share it: they may add runs, and change nothing else."""
+    return _served[0]
+
+
+@pytest.fixture
+def run(_served):
+    """The saved run of `CASES`."""
+    return _served[1]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    # Not for the session: Playwright keeps an event loop running in this thread.
+    chromium = shutil.which("chromium")
+    if chromium is None:
+        problem = "chromium is not on PATH; on Debian: apt-get install chromium"
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(problem)
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
