@@ -35,13 +35,18 @@ def visitors_run(
     with_model: bool = False,
     respondents: Records | None = None,
 ) -> Run:
-    settings = site.settings
-    if with_model and settings.model is None:
+    """With the model, the linker is the one it was fitted with, unless the visitor names one."""
+    settings, model = site.settings, site.model if with_model else None
+    if model is not None and "linker" not in options.model_fields_set:
+        options = options.model_copy(update={"linker": model.training.linker})
+    if with_model and model is None:
         raise UsageError("This server has no model. Start it with --model FILE.")
     return make_run(
         site.space,
         responses,
         method_of(options, settings),
         respondents=respondents,
+        model=model,
+        coverage=settings.coverage if with_model else None,
         base_iri=settings.base_iri,
     )

@@ -13,7 +13,7 @@ from cdx_sem.results.export import exported
 from cdx_sem.results.tables import Table, write_table
 from cdx_sem.web.case_view import diagram_of
 from cdx_sem.web.rendering import negotiated, page, picture, rdf, wanted_format
-from cdx_sem.web.saved_case import case_triples, saved_view
+from cdx_sem.web.saved_case import case_triples, graph_key, saved_view
 from cdx_sem.web.site import site_of
 
 router = APIRouter(include_in_schema=False)
@@ -64,8 +64,7 @@ def show_case(request: Request, written: str, case_id: str) -> Response:
         "case.html",
         run=run,
         method=runs.describe_method(settings),
-        graph=runs.describe_graph(settings),
-        graph_changed=settings.sources != {s.name: s.version for s in graph.backend.sources},
+        graph_changed=graph_key(space.store, run) != graph.backend.key,
         case=view,
         picture=diagram and picture(diagram),
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 import pyoxigraph as ox
 
-from cdx_sem.base.vocabulary import FREE_TEXT, PREFIXES, concept_id
+from cdx_sem.base.vocabulary import CDX, FREE_TEXT, PREFIXES, concept_id
 from cdx_sem.graph.store import Store
 from cdx_sem.responses.records import natural_order
 from cdx_sem.results.archive import SavedRun
@@ -42,11 +42,19 @@ def case_triples(store: Store, run: SavedRun, case_id: str) -> list[ox.Triple]:
     return store.read(walk)
 
 
+def graph_key(store: Store, run: SavedRun) -> str:
+    """Of the graph that the run was made with."""
+    node, key = ox.NamedNode(run.iri), ox.NamedNode(CDX + "graphKey")
+    stated = store.read(lambda db: list(db.quads_for_pattern(node, key, None, node)))
+    return next((each.object.value for each in stated if isinstance(each.object, ox.Literal)), "")
+
+
 class _Nodes:
     def __init__(self, triples: Iterable[ox.Triple]) -> None:
         self._values: dict[tuple[str, str], list[str]] = defaultdict(list)
-        for subject, predicate, value in triples:
-            self._values[subject.value, predicate.value].append(value.value)
+        for subject, predicate, value in ((t.subject, t.predicate, t.object) for t in triples):
+            if isinstance(subject, ox.NamedNode) and isinstance(value, ox.NamedNode | ox.Literal):
+                self._values[subject.value, predicate.value].append(value.value)
 
     def all(self, node: str, name: str) -> list[str]:
         prefix, _, local = name.partition(":")

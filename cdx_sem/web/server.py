@@ -1,11 +1,13 @@
 """Starting the server."""
 
 import gc
+import logging
 import socket
 from collections.abc import Callable
 
 import uvicorn
 
+from cdx_sem.api.fit import model_from
 from cdx_sem.api.space import Space
 from cdx_sem.base import notices
 from cdx_sem.base.errors import CdxError
@@ -18,6 +20,8 @@ from cdx_sem.web.site import Site
 from cdx_sem.web.workers import Workers
 
 _SHUTDOWN_S = 2
+_KEEP_ALIVE_S = 75
+"""Longer than proxies keep theirs, or a request may meet a connection as it closes."""
 _LONGEST_REQUEST_HEAD = 256 * 1024
 """Many clients send even a long query by GET."""
 
@@ -25,9 +29,9 @@ _LONGEST_REQUEST_HEAD = 256 * 1024
 def serve(space: Space, settings: Settings, announce: Callable[[str], None]) -> None:
     """Serve until interrupted. `announce` gets the address, once requests can be sent to it."""
     with _listener(settings) as listener:
-        site = Site(space, settings, Workers(space.store))
+        site = Site(space, settings, Workers(space.store), model_from(settings.model))
         # Warnings quote what people typed. They go to the client, and into no log.
-        notices.log.disabled = True
+        notices.log.setLevel(logging.ERROR)
         _warm_up(site)
         notices.show_progress_with(None)
         config = uvicorn.Config(
@@ -38,6 +42,7 @@ def serve(space: Space, settings: Settings, announce: Callable[[str], None]) -> 
             log_level="error",
             server_header=False,
             h11_max_incomplete_event_size=_LONGEST_REQUEST_HEAD,
+            timeout_keep_alive=_KEEP_ALIVE_S,
             timeout_graceful_shutdown=_SHUTDOWN_S,
         )
         gc.freeze()  # Or the collector would walk the indexes during some unlucky request.
@@ -72,3 +77,5 @@ def _warm_up(site: Site) -> None:
     visitors_run(site, responses, Options())
     if site.settings.encoder is not None:
         visitors_run(site, responses, Options(linker="hybrid"))
+    if site.model is not None:
+        visitors_run(site, responses, Options(), with_model=True)

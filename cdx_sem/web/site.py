@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from starlette.requests import Request
 
 from cdx_sem.api.space import Space
+from cdx_sem.fitting.model import Model
 from cdx_sem.web.settings import Settings
 from cdx_sem.web.workers import Workers
 
@@ -14,6 +15,7 @@ class Site:
     space: Space
     settings: Settings
     workers: Workers
+    model: Model | None
 
 
 def site_of(request: Request) -> Site:

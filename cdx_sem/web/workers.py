@@ -8,8 +8,6 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-import portalocker
-
 from cdx_sem.base.errors import CdxError
 from cdx_sem.graph.bounded import LimitError
 from cdx_sem.graph.store import Store
@@ -141,7 +139,7 @@ class Workers:
                 performing.cancel()
                 await asyncio.gather(performing, return_exceptions=True)
                 await worker.kill()
-        while outcome is None and _writer_waits(self._store) and time.monotonic() < deadline:
+        while outcome is None and self._store.writer_waits() and time.monotonic() < deadline:
             await asyncio.sleep(_POLL_S)
         return outcome
 
@@ -161,21 +159,8 @@ class Workers:
                 )
             if await gone():
                 raise BusyError("The query was stopped: its client has gone.")
-            writer_waited_s = writer_waited_s + _POLL_S if _writer_waits(self._store) else 0.0
+            writer_waited_s = writer_waited_s + _POLL_S if self._store.writer_waits() else 0.0
         return False
-
-
-def _writer_waits(store: Store) -> bool:
-    """A writer holds the store's gate while it waits for the readers to leave."""
-    try:
-        with (store.root / "gate.lock").open("rb") as gate:
-            portalocker.lock(gate, portalocker.LOCK_SH | portalocker.LOCK_NB)
-            portalocker.unlock(gate)
-    except portalocker.AlreadyLocked:
-        return True
-    except OSError:
-        pass
-    return False
 
 
 def _is_small(outcome: Outcome | CdxError | None) -> bool:

@@ -71,7 +71,8 @@ def test_the_run_as_rdf(server):
 
 def test_link_then_correct_then_aggregate(server):
     rows = server.client.post("/api/link", json=COUGH).json()["responses"]
-    assert aggregate(server, responses=rows)["run_id"] == aggregate(server, **COUGH)["run_id"]
+    untouched = aggregate(server, responses=rows)
+    assert untouched["collective"] == aggregate(server, **COUGH)["collective"]
     (unlinked,) = [row for row in rows if not row["concept"]]
     unlinked["concept"] = "SCTID:100016"
     first = aggregate(server, responses=rows)["collective"][0]

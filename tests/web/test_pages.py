@@ -11,6 +11,7 @@ import cdx_sem
 from cdx_sem.web.rendering import case_url
 from tests.web.serving import ENDLESS, MARKUP, ODD_CASES, is_being_read, wait_until
 
+CDX = rdflib.Namespace("https://w3id.org/cdx-sem/ontology#")
 TABLE = """case_id,respondent_id,rank,diagnosis,ward
 cough,ann,1,Pneumonia,=A1
 cough,ann,2,Asthma,east
@@ -93,12 +94,14 @@ def test_from_upload_through_a_corrected_link_to_the_download(page, server, tmp_
     again = cdx_sem.open(server.store).aggregate(linked)
     assert shown == [f"{score:.3f}" for score in again.table.query("case_id == 'cough'").score]
     graph = rdflib.Graph().parse(downloaded(page, "RDF", tmp_path))
-    assert (rdflib.URIRef(again.run_iri), None, None) in graph
+    assert sorted(map(float, graph.objects(None, CDX.score))) == sorted(again.table.score)
+    assert (None, CDX.linkMethod, rdflib.Literal("corrected")) in graph
+    run_id = graph.value(None, rdflib.RDF.type, CDX.Run).rpartition("/")[2]
     assert "SCTID:100016" in downloaded(page, "Collective", tmp_path).read_text()
 
-    assert server.client.get(f"/run/{again.run_id}").status_code == 404
+    assert server.client.get(f"/run/{run_id}").status_code == 404
     page.get_by_role("button", name="Save the run").click()
-    page.goto(page.get_by_role("link", name=f"run {again.run_id}").get_attribute("href"))
+    page.goto(page.get_by_role("link", name=f"run {run_id}").get_attribute("href"))
     expect(page.locator(".ranking .score")).to_have_text(shown)
 
 

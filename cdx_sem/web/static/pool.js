@@ -178,7 +178,9 @@ byId("example").onclick = async () => {
   poolAnew();
 };
 byId("method").onsubmit = (event) => event.preventDefault();
-byId("method").onchange = () => {
+byId("method").onchange = (event) => {
+  const { select, size } = byId("method").elements;
+  if (event.target === select && select.value && !size.value) size.value = 3;
   byId("rules").disabled = byId("model")?.checked ?? false;
   refresh({ compare: true });
 };

@@ -1,0 +1,57 @@
+"""`serve --model`, and a case from which a respondent was erased."""
+
+import json
+import random
+
+import pytest
+
+import cdx_sem
+from cdx_sem.api.space import Space
+from cdx_sem.evaluation.simulation import Simulation, simulate
+from tests.toy import make_store, random_parents
+from tests.web.serving import serving
+
+
+@pytest.fixture(scope="module")
+def fitted(tmp_path_factory):
+    """A server with a model, one case's rows, and what the library makes of them."""
+    folder = tmp_path_factory.mktemp("fitted")
+    concepts = {
+        200000 + node: (f"Disease {node}", [200000 + parent for parent in parents])
+        for node, parents in random_parents(random.Random(0), 200).items()
+    }
+    store, model = make_store(folder / "store", concepts), folder / "model.json"
+    tables = simulate(Space(store).graph(), Simulation(cases=100, respondents=6, per_case=4))
+    rows, gold = ([row._asdict() for row in table] for table in tables)
+    workspace = cdx_sem.open(store)
+    workspace.fit(rows, gold).save(model)
+    case = [row for row in rows if row["case_id"] == rows[0]["case_id"]]
+    with serving(store, "--model", model, "--coverage", "0.8") as server:
+        yield server, case, workspace.aggregate(case, model=model, coverage=0.8)
+
+
+def test_the_api_ranks_with_the_model_only_if_asked(fitted):
+    server, case, expected = fitted
+    reply = server.client.post("/api/aggregate", json={"responses": case, "model": True}).json()
+    own = [row.pop("own_score") for row in reply["collective"]]
+    assert reply["collective"] == expected.table.to_dict("records")
+    assert (own[-1], reply["collective"][-1]["label"]) == (None, "none of these")
+    plain = server.client.post("/api/aggregate", json={"responses": case}).json()
+    assert "probability" not in plain["collective"][0]
+
+
+def test_the_pages_show_probabilities_saved_or_not_and_tell_of_an_erasure(fitted, cli):
+    server, case, expected = fitted
+    sent = {"files": {"file": ("a.json", json.dumps(case))}, "data": {"choices": '{"model":true}'}}
+    address = server.client.post("/pool/save", **sent).json()["url"]
+    assert "Rank with the fitted model" in server.client.get("/").text
+    for html in (server.client.post("/pool/view", **sent).text, server.client.get(address).text):
+        assert f"None of these: {expected.table.score.iloc[-1]:.3f}" in html
+        assert html.count("in the set") == expected.table.in_set.sum()
+        assert "erased" not in html
+
+    respondent = case[0]["respondent_id"]
+    cli("runs", "forget", "--respondent", respondent, "--store", server.store)
+    html = server.client.get(address).text
+    assert f"{expected.table.score[0]:.3f}" in html
+    assert ("has since been erased" in html, f"<h3>{respondent}\n" in html) == (True, False)
