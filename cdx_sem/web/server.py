@@ -20,6 +20,8 @@ from cdx_sem.web.site import Site
 from cdx_sem.web.workers import Workers
 
 _SHUTDOWN_S = 2
+_WARMING_CONCEPTS = 60
+"""Enough for the hop search to be compiled, which would otherwise cost some request a second."""
 _KEEP_ALIVE_S = 75
 """Longer than proxies keep theirs, or a request may meet a connection as it closes."""
 _LONGEST_REQUEST_HEAD = 256 * 1024
@@ -71,8 +73,10 @@ def _listener(settings: Settings) -> socket.socket:
 
 def _warm_up(site: Site) -> None:
     """Load the indexes, encoder and model now, so that a fault in one stops the start."""
-    texts = ("pneumonia", "acute bronchitus")
-    rows = [{"case_id": "1", "respondent_id": text, "diagnosis": text} for text in texts]
+    iris = site.space.graph().concepts.iris
+    spread = range(0, len(iris), len(iris) // _WARMING_CONCEPTS + 1)
+    entries = [{"diagnosis": "acute bronchitus"}, *({"concept": iris[at]} for at in spread)]
+    rows = [{"case_id": 1, "respondent_id": n, **entry} for n, entry in enumerate(entries)]
     responses = read_responses(Records("the first case", rows))
     visitors_run(site, responses, Options())
     if site.settings.encoder is not None:

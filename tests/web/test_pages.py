@@ -120,16 +120,16 @@ def test_changing_the_method_moves_the_ranking(page):
 def test_an_alternative_a_rejection_and_undoing_by_keyboard_alone(page):
     page.goto("/")
     tab_to(page, page.locator("#pasted"))
-    page.keyboard.insert_text("case_id,respondent_id,diagnosis\n1,ann,Bronchitus\n")
+    page.keyboard.insert_text("case_id,respondent_id,diagnosis\n1,ann,asthma or pneumonia\n")
     tab_to(page, page.get_by_role("button", name="Pool", exact=True))
     page.keyboard.press("Enter")
-    change = page.get_by_role("button", name="Change the link of Bronchitus")
+    change = page.get_by_role("button", name="Change the link of asthma or pneumonia")
     steps = [
         (change, None),
-        (page.locator("#alternatives").get_by_role("button", name="Acute"), "Acute bronchitis"),
+        (page.locator("#alternatives").get_by_role("button", name="Pneumonia"), "Pneumonia"),
         (change, None),
-        (page.get_by_role("button", name="Leave it unlinked"), "Bronchitus"),
-        (page.get_by_role("button", name="Undo"), "Bronchitis"),
+        (page.get_by_role("button", name="Leave it unlinked"), "asthma or pneumonia"),
+        (page.get_by_role("button", name="Undo"), "Asthma"),
     ]
     for button, first in steps:
         tab_to(page, button)
