@@ -134,7 +134,8 @@ def _draw(curves: Curves, table: Table, figure: "Figure") -> None:
 
 def _line(axes: "Axes", x: Floats, values: Floats, number: int, label: str) -> None:
     look = style.series(number)
-    axes.errorbar(x, values[0], errors(*values), elinewidth=0.6, label=label, **look)
+    faint = (look["color"], 0.55)
+    axes.errorbar(x, values[0], errors(*values), ecolor=faint, elinewidth=0.6, label=label, **look)
 
 
 def _step(sizes: Sequence[int]) -> int:

@@ -1,7 +1,7 @@
 """The crowd and the options that all analyses of a study share."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -23,6 +23,8 @@ class Setting:
     method: Method
     sampling: Sampling
     credit: str
+    scored: dict[Hashable, Floats] = field(default_factory=dict)
+    """Results that several analyses need."""
 
     @property
     def seed(self) -> int:

@@ -126,4 +126,4 @@ def _larger_groups(curves: Curves) -> Comparison:
     values, smallest, largest = curves.reference.values, curves.sizes[0], curves.sizes[-1]
     against = "one respondent" if smallest == 1 else f"groups of {written_sizes([smallest])}"
     gains = values[:, -1] - values[:, 0]
-    return Comparison(f"Groups of {largest}", against, (smallest, largest), curves.cases, gains)
+    return Comparison(f"Groups of {largest}", against, (largest,), curves.cases, gains)

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from cdx_sem.aggregation.arrays import Floats
 from cdx_sem.aggregation.selection import SELECTIONS
 from cdx_sem.base.errors import InputError
-from cdx_sem.evaluation.groups import Design, design
+from cdx_sem.evaluation.groups import Design, Grouping, design
 from cdx_sem.evaluation.sizes import WHOLE
 from cdx_sem.evaluation.trials import Arm, baseline, run_trials
 from cdx_sem.pooling.history import HISTORY_SIGNALS
@@ -34,9 +35,7 @@ def selection(setting: Setting, select: str) -> Finding:
             f"There is nothing to select: the pool of {plan.needed} is no larger than the group. "
             "It needs cases with more respondents, or a --pool above --sizes."
         )
-    scorer = baseline(setting.crowd)
-    arms = [Arm(scorer, plan.random), Arm(scorer, plan.chosen)]
-    at_random, chosen = run_trials(setting.crowd, plan.cases, arms, setting.credit)
+    at_random, chosen = _at_random(setting, plan, signal), _scored(setting, plan, plan.chosen)
     label, merit = _WORDING[select]
     series = Series(label, chosen, uses_history=signal in HISTORY_SIGNALS)
     curves = Curves(plan.cases, plan.sizes, Series("Random selection", at_random), [series])
@@ -48,6 +47,21 @@ def selection(setting: Setting, select: str) -> Finding:
         [curves_exhibit(setting, f"{select}-selection", caption, curves)],
         [curves.comparison(series, choosing, BASELINE)],
     )
+
+
+def _scored(setting: Setting, plan: Design, grouping: Grouping) -> Floats:
+    arm = Arm(baseline(setting.crowd), grouping)
+    values: Floats = run_trials(setting.crowd, plan.cases, [arm], setting.credit)[0]
+    return values
+
+
+def _at_random(setting: Setting, plan: Design, signal: str) -> Floats:
+    """Signals that the same differentials have draw the same random groups."""
+    given = np.isfinite(np.concatenate(setting.crowd.signal(signal)))
+    key = ("random selection", plan.sizes, plan.needed, given.tobytes())
+    if key not in setting.scored:
+        setting.scored[key] = _scored(setting, plan, plan.random)
+    return setting.scored[key]
 
 
 def _plan(setting: Setting, select: str, signal: str) -> Design:
