@@ -8,6 +8,7 @@ needs about 12 GB, for stock PyKEEN on the large graph.
 """
 
 import argparse
+import gc
 import resource
 import tempfile
 import time
@@ -36,16 +37,11 @@ SNOMED_WITH_DESCRIPTIONS = 800_000
 OUR_STEPS = 200
 STOCK_STEPS = 3
 SMALL_GRAPH_ROOT = "MONDO:0004995"  # cardiovascular disorder
-SMALL = Settings(dimensions=32, negatives=16)
-STOCK_EPOCHS = (30, 60, 120)
-STOCK_RECIPES = [
-    ("marginranking", 0.001),  # Its defaults.
-    ("marginranking", 0.01),
-    ("nssa", 0.01),
-    ("nssa", 0.05),
-    ("crossentropy", 0.01),
-    ("crossentropy", 0.05),
-]
+SMALL = Settings(dimensions=32, negatives=8)
+EPOCHS = (20, 60, 120, 180)
+STOCK_DEFAULTS = ("marginranking", 0.001)
+# The best that we found. PyKEEN's default loss, at a rate of 0.01, stayed near an MRR of 0.1.
+STOCK_RECIPES = [("crossentropy", 0.01), ("nssa", 0.05)]
 
 
 def random_triples(entities: int) -> Triples:
@@ -94,7 +90,7 @@ class Stock:
 
 
 def stock_speed(triples: Triples, settings: Settings) -> float:
-    stock = Stock(triples, settings, *STOCK_RECIPES[0])
+    stock = Stock(triples, settings, *STOCK_DEFAULTS)
     rows = sample(triples, STOCK_STEPS * settings.batch_size)
     stock.train(rows[: settings.batch_size], 1)  # Adam's first step also allocates its moments.
     started = time.process_time()
@@ -172,21 +168,25 @@ def pykeen_mrr(model: Any, seen: Rows, held: Rows) -> float:
 
 
 def link_prediction(graph: Graph) -> None:
-    """Stock PyKEEN's recipe and epoch are chosen on the test triples; ours are the defaults."""
+    """Both sides are scored by PyKEEN's evaluator, after the same numbers of epochs."""
     triples = small_graph(graph)
     seen, held = hold_out(triples, 0)
     print(f"{triples.entities:,} entities, {len(seen):,} triples, {len(held):,} more held out")
+    print(f"Filtered MRR after {', '.join(map(str, EPOCHS))} epochs")
     trainer = Trainer(triples.entities, triples.relations, SMALL, "cpu")
-    for epoch in range(SMALL.epochs):
+    figures = []
+    for epoch in range(EPOCHS[-1]):
         trainer.epoch(seen, epoch)
-    print(f"cdx-sem, {SMALL.epochs} epochs: MRR {pykeen_mrr(trainer.model, seen, held):.3f}")
+        if epoch + 1 in EPOCHS:
+            figures.append(f"{pykeen_mrr(trainer.model, seen, held):.3f}")
+    print(f"cdx-sem: {', '.join(figures)}")
     for loss, rate in STOCK_RECIPES:
         stock = Stock(replace(triples, rows=seen), SMALL, loss, rate)
         figures = []
-        for epochs in STOCK_EPOCHS:
+        for epochs in EPOCHS:
             stock.train(seen, epochs)
-            figures.append(f"{pykeen_mrr(stock.model, seen, held):.3f} at {epochs}")
-        print(f"stock, {loss}, rate {rate}: MRR {', '.join(figures)} epochs", flush=True)
+            figures.append(f"{pykeen_mrr(stock.model, seen, held):.3f}")
+        print(f"stock, {loss}, rate {rate}: {', '.join(figures)}")
 
 
 # Memory comes first, since it reads the peak of the whole process.
@@ -199,6 +199,7 @@ def main() -> None:
     parser.add_argument("--store")
     arguments = parser.parse_args()
     torch.set_num_threads(1)
+    gc.freeze()  # PyKEEN collects garbage as it trains, and need not look through its imports.
     graph = Space(arguments.store).graph()
     for part in sorted(arguments.parts, key=list(PARTS).index):
         PARTS[part](graph)
