@@ -42,11 +42,11 @@ class Server:
     def connect(self) -> http.client.HTTPConnection:
         return http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)
 
-    def memory_mb(self) -> tuple[float, float]:
-        """Resident, of the server and of its query workers."""
+    def memory_mb(self) -> tuple[float, list[float]]:
+        """Resident, of the server and of each query worker."""
         lists = Path(f"/proc/{self.pid}/task").glob("*/children")
         workers = [int(pid) for each in lists for pid in _read(each).split()]
-        return _resident_mb(self.pid), sum(map(_resident_mb, workers))
+        return _resident_mb(self.pid), list(map(_resident_mb, workers))
 
 
 def _resident_mb(pid: int) -> float:
@@ -148,8 +148,9 @@ def many_clients(server: Server, expected: dict[bytes | str, bytes], seconds: in
         for elapsed in range(_SAMPLE_S, seconds + 1, _SAMPLE_S):
             time.sleep(_SAMPLE_S)
             own, workers = server.memory_mb()
-            print(f"  after {elapsed:3} s: server {own:.0f} MB, query workers {workers:.0f} MB")
-    results = [each.result() for each in running]
+            each = f"{len(workers)} query workers of up to {max(workers, default=0):.0f} MB"
+            print(f"  after {elapsed:3} s: server {own:.0f} MB, {each}")
+    results = [finished.result() for finished in running]
     report(f"{_CLIENTS} clients for {seconds} s", [t for times, _ in results for t in times])
     errors = sum((errors for _, errors in results), Counter[str]())
     if errors:

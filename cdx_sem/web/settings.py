@@ -24,7 +24,7 @@ class Settings:
     token: str | None = field(default=None, repr=False)
     allow_host: tuple[str, ...] = ()
     allow_origin: tuple[str, ...] = ()
-    query_timeout: float = 30.0
+    query_timeout: float = 60.0
     max_rows: int = 250_000
     """Above the page that `--endpoint` asks for, so that it works against the defaults."""
     max_upload: float = 5.0

@@ -11,6 +11,7 @@ import signal
 import struct
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,7 +20,7 @@ from cdx_sem.api.space import Space
 from cdx_sem.base import notices
 from cdx_sem.base.errors import CdxError, QueryError
 from cdx_sem.graph import sparql
-from cdx_sem.graph.bounded import Dataset, bounded_answer
+from cdx_sem.graph.bounded import Dataset, LimitError, bounded_answer
 from cdx_sem.graph.querying import Answer, formats_of
 from cdx_sem.web.negotiation import negotiate
 
@@ -73,6 +74,13 @@ def perform(job: Job) -> Outcome:
     return Outcome(stream.getvalue(), format_name, tuple(warnings))
 
 
+def out_of_memory() -> LimitError:
+    return LimitError(
+        f"The query was stopped: it needs more than {MEMORY_BYTES / 1e9:g} GB of memory, or is too "
+        "deeply nested. Narrow it, or run it with: cdx-sem query"
+    )
+
+
 def frame(message: object) -> bytes:
     content = pickle.dumps(message)
     return LENGTH.pack(len(content)) + content
@@ -90,17 +98,18 @@ def main() -> None:
             _send(perform(job))
         except CdxError as error:
             _send(error)
+        except MemoryError:
+            _send(out_of_memory())
         _end_after(0)
 
 
 def _send(message: object) -> None:
-    with open(sys.stdout.fileno(), "wb", closefd=False) as stream:
+    with suppress(BrokenPipeError), open(sys.stdout.fileno(), "wb", closefd=False) as stream:
         stream.write(frame(message))
 
 
 def _confine() -> None:
     """Give way to the server, keep to a fixed memory, and leave no core file of health data."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         import resource
 

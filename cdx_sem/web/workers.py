@@ -11,7 +11,7 @@ from contextlib import suppress
 from cdx_sem.base.errors import CdxError
 from cdx_sem.graph.bounded import LimitError
 from cdx_sem.graph.store import Store
-from cdx_sem.web.worker import LENGTH, MEMORY_BYTES, Job, Outcome, frame
+from cdx_sem.web.worker import LENGTH, Job, Outcome, frame, out_of_memory
 
 MOST_AT_ONCE = 8
 _POLL_S = 0.1
@@ -38,6 +38,7 @@ class _Worker:
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             env={**os.environ, **own},
+            process_group=0,  # Ctrl+C is for the server, which then ends its workers.
         )
         worker = cls(process)
         try:
@@ -57,10 +58,10 @@ class _Worker:
         try:
             outcome = await self._receive()
         except asyncio.IncompleteReadError:
-            raise LimitError(
-                f"The query was stopped: it needs more than {MEMORY_BYTES / 1e9:g} GB of memory, "
-                "or is too deeply nested. Narrow it, or run it with: cdx-sem query"
-            ) from None
+            # Out of memory or stack, Oxigraph ends the process with a signal.
+            if await self._process.wait() < 0:
+                raise out_of_memory() from None
+            raise CdxError("The query's worker failed. The server's log says why.") from None
         assert isinstance(outcome, Outcome | CdxError)
         return outcome
 

@@ -1,10 +1,14 @@
 """Who is let in. Every request here goes to a server on loopback that the test started."""
 
+import asyncio
 import socket
 
+import httpx
 import pytest
+from starlette.responses import PlainTextResponse
 
 from cdx_sem.base.errors import UsageError
+from cdx_sem.web.guard import SiteGuard
 from cdx_sem.web.settings import Settings
 from tests.toy import TOY, make_store
 from tests.web.serving import serving
@@ -86,6 +90,15 @@ def test_other_sites(server, headers, status):
     reply = server.client.get("/sparql", params={"query": "ASK {}"}, headers=headers)
     assert reply.status_code == status
     assert "access-control-allow-origin" not in reply.headers
+
+
+def test_on_all_interfaces_an_address_passes_and_a_name_does_not():
+    """In this process: no socket is opened."""
+    guard = SiteGuard(PlainTextResponse("in"), Settings(host="0.0.0.0", token=TOKEN))
+    for host, status in (("192.0.2.1:8000", 200), ("rebound.example", 400)):
+        request = httpx.Request("GET", "http://localhost/", headers={"Host": host})
+        reply = asyncio.run(httpx.ASGITransport(guard).handle_async_request(request))
+        assert reply.status_code == status
 
 
 def test_another_sites_form_saves_nothing(server):

@@ -1,8 +1,10 @@
 """Concepts, runs and cases, as pages and as RDF."""
 
+import io
 import json
 import re
 
+import openpyxl
 import pytest
 import rdflib
 
@@ -63,6 +65,17 @@ def test_what_is_not_there(server, path):
     assert server.client.get(path).status_code == 404
     reply = server.client.get(path, headers={"Accept": "text/html"})
     assert (reply.status_code, "<h1>Not Found</h1>" in reply.text) == (404, True)
+
+
+def test_a_workbook_and_a_runs_rdf_upload_as_the_rows_do(server, run):
+    rows, book, saved = records(CASES), openpyxl.Workbook(), io.BytesIO()
+    for cells in (rows[0].keys(), *(row.values() for row in rows)):
+        book.active.append(list(cells))
+    book.save(saved)
+    turtle = server.client.get(f"/run/{run.run_id}?format=turtle").content
+    expected = server.client.get(f"/run/{run.run_id}?format=csv").text
+    for file in (("a.xlsx", saved.getvalue()), ("a.ttl", saved.getvalue()), ("a.ttl", turtle)):
+        assert server.client.post("/pool/collective", files={"file": file}).text == expected
 
 
 def test_a_saved_case_shows_the_saved_numbers_after_the_graph_changed(tmp_path, cli):
