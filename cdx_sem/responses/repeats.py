@@ -90,9 +90,9 @@ def _submissions(listing: Listing, stamps: Sequence[str] | None) -> list[Listing
                 f"for the first, or --column submitted_at={heading} for the second.",
             )
         return parts
-    # Some platforms stamp each entry. Those stamps part one list, which starts only once.
+    # Some platforms stamp each entry. Those stamps part one list, and not every part has a start.
     best = min(listing.ranks)
-    return parts if sum(best in part.ranks for part in parts) > 1 else [listing]
+    return parts if all(best in part.ranks for part in parts) else [listing]
 
 
 def _latest(listings: list[Listing], orders: dict[EntryTable, str]) -> Listing:
@@ -132,7 +132,10 @@ def _moment(listing: Listing, order: str) -> Moment | None:
 
 
 def _check_ties(listings: list[Listing]) -> None:
-    """Ranks 1, 1, 3 can only be a tie. Ranks 1, 1, 2 may also be two lists laid over each other."""
+    """Ranks 1, 1, 3 can only be a tie. Ranks 1, 1, 2 are read as one, in any order of the rows.
+
+    Only rows that count up twice, as 1, 2, 1, 2, or that a column parts so, are two lists.
+    """
     doubtful = [one for one in listings if len(one.rows) > 2 and _could_be_two(one.ranks)]
     if not doubtful:
         return
@@ -142,7 +145,7 @@ def _check_ties(listings: list[Listing]) -> None:
         if not listing.table.reshaped and (parts := _parted_by_a_column(listing)):
             _refuse(parts)
         ranks = listing.ranks
-        if orderly and not _ascends(ranks):
+        if orderly and not _ascends(ranks) and ranks.count(2) > 1:
             again = ranks.index(1, 1)
             table, rows = listing
             _refuse([Listing(table, rows[:again]), Listing(table, rows[again:])])

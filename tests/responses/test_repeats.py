@@ -1,6 +1,7 @@
 """Ties, and two lists from one respondent for one case."""
 
 import random
+from itertools import permutations
 
 import pytest
 
@@ -24,6 +25,15 @@ def test_ties_and_gaps_are_kept_as_given(ranks):
     assert ([rank for rank, _ in lists(responses)[0]], warnings) == (sorted(ranks), "")
 
 
+@pytest.mark.parametrize("ranks", [(1, 1, 2), (1, 1, 2, 3), (1, 1, 1, 2)])
+@pytest.mark.parametrize("other", ["note", "timestamp"])
+def test_a_tie_for_first_is_read_alike_in_every_row_order(ranks, other):
+    for rows in permutations(enumerate(ranks)):
+        text = "".join(f"1,a,{rank},D{n},10:00:0{n}\n" for n, rank in rows)
+        found = lists(warned(f"case,rater,rank,dx,{other}\n{text}")[0])
+        assert found == [[(rank, f"D{n}") for n, rank in enumerate(ranks)]]
+
+
 def test_ties_that_could_be_two_lists_are_reported():
     assert "1, 1, 2 are read as one list with ties" in warned(ranked(1, 1, 2))[1]
 
@@ -32,12 +42,13 @@ def test_ties_that_could_be_two_lists_are_reported():
     ("text", "row"),
     [
         (ranked(1, 2, 1, 2), 4),
-        (ranked(1, 2, 3, 1), 5),
+        (ranked(1, 2, 3, 1, 2), 5),
         ("case,rater,dx1,dx2\n1,a,A,B\n1,a,C,\n", 3),
         ("case,rater,dx\n1,a,A;B\n1,a,C\n", 3),
         ("case,rater,rank,dx,prompt\n1,a,1,A,x\n1,a,1,A,y\n1,a,2,B,x\n1,a,2,C,y\n", 3),
-        (twice("2024-01-01", "2024-01-01"), 4),
-        (twice("2024-01-01", ""), 4),
+        (twice("2024-01-01", "2024-01-01") + "1,a,2,Newer,2024-01-01\n", 4),
+        (twice("2024-01-01", "") + "1,a,2,Newer,\n", 4),
+        ("case,rater,rank,dx,timestamp\n1,a,1,A,1\n1,a,2,B,2\n1,a,1,C,3\n1,a,2,D,4\n", 4),
     ],
 )
 def test_two_lists_are_refused(text, row):
