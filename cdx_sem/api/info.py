@@ -2,18 +2,18 @@
 
 import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO, TypeVar
 
 import numpy as np
 import pyoxigraph as ox
 
+from cdx_sem.api.arguments import spread
 from cdx_sem.api.space import Space
 from cdx_sem.base.errors import UsageError
 from cdx_sem.base.notices import progress, warn
-from cdx_sem.graph.backend import LocalBackend
 from cdx_sem.graph.indexes import Kind
 from cdx_sem.graph.manifest import FORMAT_VERSION
 from cdx_sem.graph.source import Source, sources_named
@@ -25,6 +25,8 @@ from cdx_sem.similarity.overview import Prepared, prepared
 
 if TYPE_CHECKING:
     import rdflib
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -75,32 +77,32 @@ def info(space: Space) -> Info:
     )
 
 
-def export(space: Space, *names: str) -> "rdflib.Graph":
+def export(space: Space, *names: str | Sequence[str]) -> "rdflib.Graph":
     """The named sources, or all of them, in the HACID shape and without any run."""
-    sources = _chosen(space, names)
-    return space.store.read(lambda db: as_rdflib(_quads(db, sources)))
+    return _with_quads(space, spread(names), as_rdflib)
 
 
 def write_export(space: Space, names: Sequence[str], format_name: str, stream: BinaryIO) -> None:
     """Goes through a file, so that a slow reader of `stream` does not keep the store locked."""
-    sources = _chosen(space, names)
     with tempfile.TemporaryFile() as held:
 
-        def write(db: ox.Store) -> None:
-            quads = _quads(db, sources)
+        def write(quads: Iterator[ox.Quad]) -> None:
             write_rdf(_fit_for_xml(quads) if format_name == "rdfxml" else quads, format_name, held)
 
         with progress("Exporting the graph"):
-            space.store.read(write)
+            _with_quads(space, names, write)
         held.seek(0)
         shutil.copyfileobj(held, stream)
 
 
-def _chosen(space: Space, names: Sequence[str]) -> tuple[Source, ...]:
-    backend = space.graph().backend
-    if not isinstance(backend, LocalBackend):
-        raise UsageError("kg export reads a store. For an endpoint, use query with a CONSTRUCT.")
-    return sources_named(names, backend.sources) or backend.sources
+def _with_quads(space: Space, names: Sequence[str], use: Callable[[Iterator[ox.Quad]], T]) -> T:
+    if space.endpoint is not None:
+        from cdx_sem.graph.remote_export import remote_quads
+
+        return use(remote_quads(space.endpoint, names))
+    held = space.store.manifest().sources
+    sources = sources_named(names, held) or held
+    return space.store.read(lambda db: use(_quads(db, sources)))
 
 
 def _quads(db: ox.Store, sources: Sequence[Source]) -> Iterator[ox.Quad]:

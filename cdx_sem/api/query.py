@@ -4,7 +4,7 @@ import difflib
 import io
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, BinaryIO
 
 import pyoxigraph as ox
 
+from cdx_sem.api.arguments import spread
 from cdx_sem.api.space import Space
 from cdx_sem.base.errors import QueryError, UsageError
 from cdx_sem.base.notices import collecting, warn
@@ -29,10 +30,10 @@ if TYPE_CHECKING:
     import pandas as pd
     import rdflib
 
-Params = Mapping[str, Value | Sequence[Value]]
+Params = Mapping[str, Value | Iterable[Value] | None]
 
 _MAY_BE_FORMULA = re.compile(rb'[\t\n]"[^A-Za-z0-9]')
-_FEEDERS = ("check-", "concept-", "evaluations", "index-", "mentioned", "run-")
+_FEEDERS = ("check-", "concept-", "evaluations", "index-", "mentioned", "run-", "source-")
 _XSD = PREFIXES["xsd"]
 _PYTHON_TYPES = {_XSD + "integer": int, _XSD + "decimal": float, _XSD + "double": float}
 
@@ -78,7 +79,7 @@ class Prepared:
 def query(space: Space, query: str | os.PathLike[str], params: Params | None = None) -> QueryResult:
     """Answer a library query given by name, a .rq file, or SPARQL text.
 
-    `params` gives variables a value, or a list of values.
+    `params` gives variables a value, or a list of values. None is the same as leaving it out.
     """
     with collecting() as warnings:
         answer = run_query(space, prepare(space, query_text(query), params))
@@ -117,7 +118,7 @@ def decoded(content: bytes, name: str) -> str:
 def prepare(space: Space, text: str, params: Params | None = None) -> Prepared:
     """Check SPARQL text, and bind its parameters. It reads no file, whatever the text."""
     sparql.check(text)
-    params = params or {}
+    params = {name: value for name, value in (params or {}).items() if value is not None}
     declared = {each.name: each for each in header(text).parameters}
     if declared and (unknown := sorted(set(params) - set(declared))):
         raise QueryError(
@@ -176,8 +177,8 @@ def _guarded(node: Node | None) -> Node | None:
     return node
 
 
-def _terms(space: Space, name: str, kind: str, given: Value | Sequence[Value]) -> list[sparql.Term]:
-    values = [given] if isinstance(given, str) or not isinstance(given, Sequence) else given
+def _terms(space: Space, name: str, kind: str, given: object) -> list[sparql.Term]:
+    values = spread([given])
     if kind == "run":
         return [_run(space, name, str(value)) for value in values]
     return list(dict.fromkeys(term_of(name, kind, value) for value in values))

@@ -47,6 +47,17 @@ class Endpoint:
         with self._complete():
             return paging.count_rows(self._pages(results.ACCEPT_TEXT), library_query(query))
 
+    def source_graphs(self) -> list[str]:
+        """The named graphs that make up its terminology; none if that lies in the default graph."""
+        if self.address.names_graphs:
+            return []
+        pages = self._pages(results.ACCEPT_TEXT, dataset=())
+        with self._complete():
+            rows = paging.distinct_rows(pages, library_query("source-graphs"))
+        graphs = sorted(results.text_of(graph) for (graph,) in rows)
+        edges = Endpoint(self.address, tuple(graphs)).count("index-broader")
+        return graphs if edges == self.count("index-broader") else []
+
     def answer(self, text: str) -> Answer:
         """The answer to a user's query. It is checked here as it is for a store."""
         sparql.check(text)
