@@ -1,9 +1,10 @@
 """The `kg` verbs that look at concepts. A concept is given by its id, or by an exact name."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from cdx_sem.api.arguments import spread
 from cdx_sem.api.space import Space
 from cdx_sem.base.errors import UsageError
 from cdx_sem.base.notices import warn
@@ -87,7 +88,7 @@ class DiagramResult:
         return self.to_svg()
 
 
-def show(space: Space, concept: str) -> ConceptResult:
+def show(space: Space, concept: str | int) -> ConceptResult:
     """A concept's names, parents, role groups, other ids and children."""
     graph = space.graph()
     return ConceptResult(describe(graph, find_concept(graph, concept)))
@@ -95,21 +96,23 @@ def show(space: Space, concept: str) -> ConceptResult:
 
 def search(space: Space, text: str, *, limit: int = 10) -> SearchResult:
     """The concepts whose names are most like `text`, each once."""
-    return SearchResult(search_table(space, text, limit))
+    return SearchResult(search_table(space, str(text), limit))
 
 
-def paths(space: Space, *concepts: str, spanning: bool = False) -> DiagramResult:
+def paths(
+    space: Space, *concepts: str | int | Iterable[str | int], spanning: bool = False
+) -> DiagramResult:
     """A shortest path over `broader` edges for each pair of concepts.
 
     The table has a, b, hops and path; the last two are empty where no path joins the pair.
     `spanning` keeps only the shortest pairs that still join all the concepts.
     """
     graph = space.graph()
-    found = find_paths(graph, concepts, spanning=spanning)
+    found = find_paths(graph, spread(concepts), spanning=spanning)
     return DiagramResult(path_diagram(graph, found), paths_table(graph, found))
 
 
-def subgraph(space: Space, concept: str) -> DiagramResult:
+def subgraph(space: Space, concept: str | int) -> DiagramResult:
     """What lies within two hops of a concept: its types, parents and role groups, and theirs.
 
     The table has hop, subject, predicate, object and the object's label.
@@ -119,7 +122,7 @@ def subgraph(space: Space, concept: str) -> DiagramResult:
     return DiagramResult(diagram, subgraph_table(diagram))
 
 
-def find_paths(graph: Graph, concepts: Sequence[str], *, spanning: bool) -> PathGraph:
+def find_paths(graph: Graph, concepts: Sequence[str | int], *, spanning: bool) -> PathGraph:
     if not 2 <= len(concepts) <= MOST_CONCEPTS:
         raise UsageError(f"Give from 2 to {MOST_CONCEPTS} concepts, not {len(concepts):,}.")
     positions = [find_concept(graph, concept) for concept in concepts]

@@ -1,7 +1,9 @@
 """Reading a verb's inputs: tables, and evaluations in RDF from a file, a run or the graph."""
 
+import io
 import os
-from collections.abc import Callable, Mapping, Sequence
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias, cast
 
 import pyoxigraph as ox
@@ -13,6 +15,7 @@ from cdx_sem.base.notices import progress, some
 from cdx_sem.graph.backend import Rows, rows_in
 from cdx_sem.pooling.crowd import Inputs
 from cdx_sem.responses import rdf_files
+from cdx_sem.responses.inputs import opened
 from cdx_sem.responses.rdf import Statements, gold_records, response_records
 from cdx_sem.responses.reading import (
     Input,
@@ -36,6 +39,8 @@ _RUN, _GRAPH = "run:", "graph:"
 def responses_from(
     space: Space, responses: ResponsesInput, method: Method, column: Columns
 ) -> Responses:
+    if isinstance(responses, Iterator) and not hasattr(responses, "read"):
+        responses = list(responses)
     if type(responses) in (list, tuple):  # Of sources, or of records, which pass unchanged.
         tables = [_as_table(space, each, response_records) for each in cast(list[Any], responses)]
     else:
@@ -67,6 +72,7 @@ def read_inputs(
 
 def _as_table(space: Space, source: Any, records_of: Callable[[Statements], Records]) -> Any:
     """RDF as records; anything else as it is, for the table reader."""
+    source = _in_memory(source)
     if not isinstance(source, str | os.PathLike | Upload):
         return source
     file = source if isinstance(source, Upload) else rdf_files.rereadable(source)
@@ -78,6 +84,14 @@ def _as_table(space: Space, source: Any, records_of: Callable[[Statements], Reco
         with progress(f"Reading {name}"):
             return records_of(rdf_files.read_statements(name, file, syntax))
     return file if isinstance(file, Upload) else source
+
+
+def _in_memory(source: Any) -> Any:
+    """An open file or an rdflib graph as an upload; anything else as it is."""
+    rdflib = sys.modules.get("rdflib")
+    if rdflib is not None and isinstance(source, rdflib.Graph):
+        return Upload("the graph.nt", source.serialize(format="nt", encoding="utf-8"))
+    return opened(source) if isinstance(source, io.IOBase) else source
 
 
 def _evaluations(space: Space, source: str) -> Rows:

@@ -2,10 +2,11 @@
 
 import os
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import takewhile
 
+from cdx_sem.api.arguments import spread
 from cdx_sem.api.space import Space, prepare_indexes
 from cdx_sem.base.errors import UsageError
 from cdx_sem.base.notices import count, some, warn
@@ -19,10 +20,13 @@ Location = str | os.PathLike[str]
 
 
 def load(
-    space: Space, *sources: Location, bundled: bool = False, name: str | None = None
+    space: Space,
+    *sources: Location | Iterable[Location],
+    bundled: bool = False,
+    name: str | None = None,
 ) -> tuple[Loaded, ...]:
     """Load files, folders or URLs. A source that the store has is replaced by its new release."""
-    return load_into(space.store.root, *sources, bundled=bundled, name=name)
+    return load_into(space.store.root, *spread(sources), bundled=bundled, name=name)
 
 
 def load_into(
@@ -53,11 +57,14 @@ def load_into(
     return loaded
 
 
-def drop(space: Space, *names: str) -> tuple[Source, ...]:
+def drop(space: Space, *sources: str | Iterable[str]) -> tuple[Source, ...]:
     """Remove these sources, and return them. Saved runs stay."""
     from cdx_sem.graph.backend import LocalBackend
     from cdx_sem.graph.loading import rebuild
 
+    names = spread(sources)
+    if not names:
+        raise UsageError("Name a source to drop. kg info lists them.")
     store = space.store
     with store.sole_writer():
         dropped = sources_named(names, store.manifest().sources)

@@ -17,11 +17,12 @@ _OBO_TERM = re.compile(re.escape(OBO) + r"([A-Za-z][A-Za-z0-9]*)_([0-9]+)")
 _MOST_LISTED = 8
 
 
-def find_concept(graph: Graph, written: str) -> int:
+def find_concept(graph: Graph, given: str | int) -> int:
     """The concept with this id, or else with this name, in any letter case.
 
     A preferred name outranks a synonym. A name that still fits several concepts is an error.
     """
+    written = str(given)
     iri = concept_iri(written)
     if iri is not None and graph.concepts.resolve(iri) is not None:
         position = graph.position(written)

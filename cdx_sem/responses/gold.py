@@ -29,7 +29,7 @@ def read_gold(
     if isinstance(source, Gold):
         return source
     asked = wanted(GOLD, column)
-    if _is_by_case(source, asked):
+    if _is_by_key(source, asked):
         sheets = read_sheets(_as_records(source), Wanted(GOLD))
     else:
         sheets = read_sheets(source, asked)
@@ -47,7 +47,7 @@ def read_gold(
     return Gold({case_id: tuple(answers[case_id].values()) for case_id in in_order}, columns)
 
 
-def _is_by_case(source: object, asked: Wanted) -> bool:
+def _is_by_key(source: object, asked: Wanted) -> bool:
     if isinstance(source, Mapping):
         return bool(recognise(tuple(map(as_text, source)), asked).missing)
     return hasattr(source, "iloc") and getattr(source, "ndim", 0) == 1
@@ -131,9 +131,13 @@ def _add_columns(sheet: Sheet, columns: dict[str, dict[str, str]]) -> None:
             by_case[case_id] = by_case.get(case_id) or cell
 
 
-def read_synonyms(source: Input, *, column: Mapping[str, str] | None = None) -> list[Answer]:
+def read_synonyms(
+    source: "Input | Mapping[str, str]", *, column: Mapping[str, str] | None = None
+) -> list[Answer]:
     """Wordings with the concept that each stands for. A corrected `link` file will do."""
     asked = wanted(SYNONYMS, column)
+    if isinstance(source, Mapping) and _is_by_key(source, asked):
+        source = [{"diagnosis": text, "concept": concept} for text, concept in source.items()]
     sheets = read_sheets(source, asked)
     check_mapping(sheets, asked)
     synonyms = [synonym for sheet in sheets for synonym in _synonyms(sheet)]

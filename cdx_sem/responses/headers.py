@@ -69,6 +69,8 @@ class Header:
 
 def wanted(kind: Kind, column: Mapping[str, str] | None) -> Wanted:
     """Pick out the mappings that apply. `gold.case_id` is for one kind of table only."""
+    if column and not isinstance(column, Mapping):
+        raise UsageError('column must map our names to your headers: {"case_id": "Patient"}.')
     mapped: dict[str, str] = {}
     strict = set()
     for written, theirs in sorted((column or {}).items(), key=lambda pair: "." in str(pair[0])):

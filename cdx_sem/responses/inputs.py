@@ -64,6 +64,8 @@ def read_sheets(source: object, wanted: Wanted) -> list[Sheet]:
 def _sheets(source: object, wanted: Wanted) -> list[Sheet]:
     if isinstance(source, str | os.PathLike):
         source = loaded(os.fsdecode(source))
+    if isinstance(source, io.IOBase):
+        source = opened(source)
     if isinstance(source, Upload):
         return _sheets_of_file(source.name, source.content, wanted)
     if isinstance(source, Records):
@@ -98,6 +100,16 @@ def loaded(name: str) -> Upload:
         raise InputError(f"{name} is a folder. Name the files in it.") from None
     except (OSError, ValueError) as error:
         raise InputError(f"{name} cannot be read: {getattr(error, 'strerror', error)}.") from None
+
+
+def opened(file: Any) -> Upload:
+    """The rest of a file that is open, as text or as bytes."""
+    name = str(getattr(file, "name", "the open file"))
+    try:
+        content = file.read()
+    except (OSError, ValueError) as error:
+        raise InputError(f"{name} cannot be read ({error}). Give its path instead.") from None
+    return Upload(name, content.encode(errors="replace") if isinstance(content, str) else content)
 
 
 def _shown(name: str) -> str:
