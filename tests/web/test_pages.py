@@ -29,15 +29,15 @@ def page(browser, server):
     context = browser.new_context(base_url=server.url, reduced_motion="reduce")
     page, problems = context.new_page(), []
 
-    def only_ours(route):
-        problems.append(route.request.url)
-        route.abort()
+    def requested(request):
+        if not request.url.removeprefix("blob:").startswith(f"{server.url}/"):
+            problems.append(request.url)
 
     def logged(message):
         if message.type == "error" and "status of 4" not in message.text:
             problems.append(message.text)
 
-    context.route(lambda url: not url.startswith(f"{server.url}/"), only_ours)
+    page.on("request", requested)
     page.on("console", logged)
     page.on("pageerror", problems.append)
     page.on("dialog", problems.append)

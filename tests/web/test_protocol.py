@@ -103,6 +103,7 @@ def test_rdflib_store(server, method):
     assert [row[0] for row in store.query(PARENTS)] == THEIR_PARENTS
 
 
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
 @pytest.mark.parametrize("method", ["GET", "POST"])
 def test_sparqlwrapper(server, method):
     wrapper = SPARQLWrapper.SPARQLWrapper(f"{server.url}/sparql")
