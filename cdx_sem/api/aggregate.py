@@ -73,7 +73,8 @@ def aggregate(
 
     `responses` is a path, a DataFrame, a list of records, or several paths. `gold` serves only
     for track records, which never count the case being ranked. With a `model` from `fit`, scores
-    are probabilities, and `in_set` marks a set that holds the answer in `coverage` (0.9) of cases.
+    are probabilities, and `in_set` marks a set that holds the answer in `coverage` (0.9) of cases
+    like those that the model was fitted on.
     """
     with collecting() as warnings:
         run = make_run(

@@ -16,9 +16,9 @@ from cdx_sem.base.method import Method
 from cdx_sem.base.notices import collecting, count, some, warn
 from cdx_sem.evaluation.groups import Design, Sampling, design
 from cdx_sem.evaluation.records import respondent_histories
-from cdx_sem.evaluation.simulation import is_simulated
+from cdx_sem.evaluation.simulation import warn_if_simulated
 from cdx_sem.evaluation.sizes import parse_sizes
-from cdx_sem.evaluation.statistics import HISTORY_WIDENING, clusters
+from cdx_sem.evaluation.statistics import HISTORY_WIDENING, clusters, warn_if_few
 from cdx_sem.evaluation.trials import Arm, baseline, run_trials
 from cdx_sem.fitting.checking import outcomes_by_size
 from cdx_sem.fitting.scorer import ModelScorer, check_options, scorer_for, warn_if_trained_on
@@ -39,8 +39,6 @@ from cdx_sem.results.tables import Cell, Table
 
 if TYPE_CHECKING:
     import pandas as pd
-
-_FEW_CLUSTERS = 20
 
 
 @dataclass(frozen=True)
@@ -115,6 +113,8 @@ def evaluate(
         scorer = scorer_for(crowd, method, fitted, coverage)
         if fitted is not None:
             warn_if_trained_on(crowd, fitted)
+            if credit != fitted.training.credit:
+                warn(f"The model's probabilities are for --credit {fitted.training.credit}.")
         scored = _score(crowd, scorer, method, sampling, by, credit)
     return Evaluation(scored, warnings)
 
@@ -159,14 +159,8 @@ def _score(
         )
         rows = [row + check for row, check in zip(rows, checks, strict=True)]
         columns += OUTCOME_COLUMNS
-    fewest = min(len(np.unique(cluster[at])) for at in splits.values())
-    if fewest < _FEW_CLUSTERS:
-        warn(
-            f"Some intervals rest on only {count(fewest, 'distinct answer')}; with fewer than "
-            f"{_FEW_CLUSTERS} they are too narrow, and with one there are none."
-        )
-    if is_simulated(plan.cases):
-        warn("These responses are simulated: the figures are no evidence that a method works.")
+    warn_if_few(min(len(np.unique(cluster[at])) for at in splits.values()))
+    warn_if_simulated(plan.cases)
     header = () if by is None else ("by" if by in columns else by,)
     return Scored(crowd, Table((*header, *columns), rows), _summary(crowd.key, plan))
 

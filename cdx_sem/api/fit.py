@@ -11,8 +11,9 @@ from cdx_sem.api.space import Space
 from cdx_sem.base.errors import UsageError
 from cdx_sem.base.files import replacing
 from cdx_sem.base.method import Method
-from cdx_sem.base.notices import collecting, warn
-from cdx_sem.evaluation.simulation import is_simulated
+from cdx_sem.base.notices import collecting
+from cdx_sem.evaluation.simulation import warn_if_simulated
+from cdx_sem.evaluation.statistics import warn_if_few
 from cdx_sem.fitting.calibration import DEFAULT_COVERAGE, checked_coverage
 from cdx_sem.fitting.model import Model, read_model
 from cdx_sem.pooling.crowd import Crowd
@@ -92,8 +93,8 @@ def fit(
         )
         crowd = Crowd(space.graph(), inputs, method, for_scoring=True)
         fitted = fit_crowd(crowd, method, coverage, credit)
-        if is_simulated(crowd.cases):
-            warn("These responses are simulated: the figures are no evidence that a method works.")
+        warn_if_few(int(fitted.examples.cluster.max()) + 1)
+        warn_if_simulated(crowd.cases)
     assert crowd.key is not None
     tables = held_out_table(fitted, method.seed), signals_table(fitted, method.seed)
     return Fit(fitted.model, *tables, str(crowd.key.counts), warnings)

@@ -98,7 +98,7 @@ def runs_table(space: Space) -> Table:
 
 
 def run_table(space: Space, run: archive.SavedRun) -> Table:
-    if cases := archive.erased_cases(space.store, run):
+    if cases := archive.erased_cases(space.store, run.iri):
         warn(
             f"In {count(len(cases), 'case')} ({some(cases)}) the collective rested on responses "
             "that have since been erased."

@@ -124,8 +124,8 @@ def _whole(option: str, value: object, least: int) -> int | None:
 
 
 def _damping(value: object) -> float:
-    if not isinstance(value, Real) or not 0 <= float(value) < 1:
-        raise UsageError(f"--damping must be at least 0 and less than 1, not {value!r}.")
+    if not isinstance(value, Real) or not 0 <= float(value) <= 0.999:
+        raise UsageError(f"--damping must be from 0 to 0.999, not {value!r}.")
     return float(value)
 
 

@@ -21,9 +21,10 @@ _VOTERS_SHOWN = 6
 
 def print_collective(console: "Console", collective: Collective) -> None:
     entries = collective.entries
-    if collective.top is None:
-        entries = [entry for entry in entries if entry.rank <= _RANKS_SHOWN]
     in_set = collective.tally.in_set
+    if collective.top is None:
+        marked = () if in_set is None else in_set[0].nonzero()[0].tolist()
+        entries = [entry for entry in entries if entry.rank <= _RANKS_SHOWN or entry.slot in marked]
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
     table.add_column("Rank", justify="right", no_wrap=True)
     table.add_column("Diagnosis", overflow="fold")

@@ -31,7 +31,7 @@ _OPTIONS = {
         multiple=True,
     ),
     "propagation": _option("--propagation", "How that support spreads.", allowed.PROPAGATIONS),
-    "damping": _option("--damping", "PageRank's damping, from 0 to below 1.", type=float),
+    "damping": _option("--damping", "PageRank's damping, from 0 to 0.999.", type=float),
     "kernel": _option(
         "--kernel",
         "Override a calibrated kernel; repeatable.",

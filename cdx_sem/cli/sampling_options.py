@@ -35,7 +35,8 @@ _OPTIONS = (
     click.option(
         "--pool",
         type=int,
-        help="How many respondents a selection picks from. [default: as the largest size]",
+        help="How many respondents a selection picks from. "
+        "[default: the default largest size, or the largest of --sizes if that is more]",
     ),
     credit_option,
 )

@@ -11,7 +11,7 @@ import numpy as np
 from cdx_sem.aggregation.arrays import Flags, Floats, Ints
 from cdx_sem.aggregation.selection import SELECTIONS, best_first, generator, membership
 from cdx_sem.base.errors import InputError, UsageError
-from cdx_sem.base.notices import count
+from cdx_sem.base.notices import count, warn
 from cdx_sem.evaluation.sizes import WHOLE
 from cdx_sem.pooling.case import Case
 from cdx_sem.pooling.crowd import Crowd
@@ -113,6 +113,10 @@ def _selecting_design(cases: Sequence[Case], sampling: Sampling, merit: list[Flo
     available = [int(np.isfinite(merit[case.number]).sum()) for case in cases]
     pool = sampling.pool or max(usual_size(available), *(sampling.sizes or (1,)))
     sizes = sampling.sizes or _up_to(pool)
+    if sizes == (pool,):
+        warn(
+            f"Picking {pool} from a pool of {pool} selects nobody. Lower the size, or raise --pool."
+        )
 
     def pools(case: Case) -> Ints:
         return shuffles(case, np.flatnonzero(np.isfinite(merit[case.number])), sampling)[:, :pool]

@@ -13,6 +13,7 @@ import numpy as np
 
 from cdx_sem.aggregation.arrays import Flags
 from cdx_sem.base.errors import InputError, UsageError
+from cdx_sem.base.notices import warn
 from cdx_sem.base.vocabulary import concept_id
 from cdx_sem.graph.graph import Graph
 from cdx_sem.graph.indexes import Kind, NameRole
@@ -84,6 +85,11 @@ class GoldRow(NamedTuple):
 
 def is_simulated(cases: Sequence[Case]) -> bool:
     return any(case.id.startswith(SIMULATED) for case in cases)
+
+
+def warn_if_simulated(cases: Sequence[Case]) -> None:
+    if is_simulated(cases):
+        warn("These responses are simulated: the figures are no evidence that a method works.")
 
 
 def simulate(graph: Graph, settings: Simulation) -> tuple[list[ResponseRow], list[GoldRow]]:

@@ -7,11 +7,13 @@ import numpy as np
 
 from cdx_sem.aggregation.arrays import Floats, Ints
 from cdx_sem.aggregation.selection import generator
+from cdx_sem.base.notices import count, warn
 from cdx_sem.pooling.answers import AnswerKey
 from cdx_sem.pooling.case import Case
 
 RESAMPLES = 2000
 _RESAMPLES_AT_ONCE = 200
+_FEW_CLUSTERS = 20
 
 HISTORY_WIDENING = 2**0.5
 """Under a history, case i's gain depends on case j's outcome and j's on i's. With nothing to find,
@@ -45,6 +47,14 @@ def clusters(cases: Sequence[Case], key: AnswerKey) -> Ints:
             ours, theirs = leader_of(number), leader_of(first_with.setdefault(target.iri, number))
             leader[max(ours, theirs)] = min(ours, theirs)
     return np.unique([leader_of(number) for number in range(len(cases))], return_inverse=True)[1]
+
+
+def warn_if_few(clusters: int) -> None:
+    if clusters < _FEW_CLUSTERS:
+        warn(
+            f"Some intervals rest on only {count(clusters, 'distinct answer')}; with fewer than "
+            f"{_FEW_CLUSTERS} they are too narrow, and with one there are none."
+        )
 
 
 def estimate(values: Floats, cluster: Ints, seed: int, widening: float = 1.0) -> Estimate:

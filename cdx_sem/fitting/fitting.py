@@ -61,7 +61,7 @@ def fit_crowd(crowd: Crowd, method: Method, coverage: float, credit: str) -> Fit
     arms = [Arm(scorer, _whole) for scorer in (baseline(crowd), RuleScorer(crowd, Method()))]
     plain, default = run_trials(crowd, cases, arms, credit)[:, :, 0]
     return Fitted(
-        _model(crowd, cases, method, learned, kernels), examples, held_out, plain, default
+        _model(crowd, cases, method, learned, kernels, credit), examples, held_out, plain, default
     )
 
 
@@ -99,6 +99,7 @@ def _model(
     method: Method,
     learned: Learned,
     kernels: dict[str, Kernel],
+    credit: str,
 ) -> Model:
     """Numbers are rounded, for reading, and so that the model in hand is the one in the file."""
     assert crowd.key is not None
@@ -117,6 +118,8 @@ def _model(
         graph_key=backend.key,
         sources={source.name: source.version for source in backend.sources},
         linker=method.linker,
+        credit=credit,
+        group_sizes=(min(c.members for c in cases), max(c.members for c in cases)),
         cases=frozenset(case_fingerprint(c.id, crowd.key.accepted[c.id]) for c in cases),
     )
     encoder = method.encoder if "text" in chosen else None

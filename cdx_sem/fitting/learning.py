@@ -17,8 +17,6 @@ from cdx_sem.fitting.training import Likelihood, fit_concepts, fit_votes
 
 INNER_FOLDS = 4
 _STANDARD_ERRORS_TO_BEAT_BASELINE = 1.5
-_TOLERATED_LOSS = 0.5
-"""In log-likelihood: a signal is dropped if the held-out answers are this much likelier without."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +75,7 @@ def learn(examples: Examples, cases: Flags, signals: Sequence[str], seed: int) -
         fewer = [other for other in signals if other != name]
         without = held_out(fewer)
         gain = whole.likelihood.by_row(without).sum() - whole.likelihood.by_row(utilities).sum()
-        if gain > _TOLERATED_LOSS:
+        if gain >= 0:
             signals, utilities = fewer, without
     plain = held_out([])
     if not _beats(examples, cases, utilities, plain):

@@ -21,6 +21,7 @@ FORMAT = "cdx-sem model"
 FORMAT_VERSION = 1
 _LARGEST_FILE = 64 << 20
 _LARGEST_NUMBER = 1e6
+_ENDS = ("smallest", "largest")
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,9 @@ class Training:
     graph_key: str
     sources: Mapping[str, str]
     linker: str
+    credit: str
+    group_sizes: tuple[int, int]
+    """The smallest and the largest."""
     cases: frozenset[str]
     """Their fingerprints."""
 
@@ -60,6 +64,8 @@ class Model:
                 "graph_key": self.training.graph_key,
                 "sources": dict(self.training.sources),
                 "linker": self.training.linker,
+                "credit": self.training.credit,
+                "group_sizes": dict(zip(_ENDS, self.training.group_sizes, strict=True)),
                 "cases": " ".join(sorted(self.training.cases)),
             },
         }
@@ -106,7 +112,7 @@ def parse_model(content: bytes | str, name: str) -> Model:
     if not isinstance(stored, dict) or stored.get("format") != FORMAT:
         raise InputError(f"{name} is not a model file. Make one with: cdx-sem fit")
     try:
-        if stored["format_version"] > FORMAT_VERSION:
+        if _number(stored["format_version"], "format_version") > FORMAT_VERSION:
             raise InputError(
                 f"{name} is a model of format version {stored['format_version']}, written by "
                 f"cdx-sem {stored.get('written_by', '(unknown)')}. This is cdx-sem {__version__}, "
@@ -140,7 +146,9 @@ def _model(stored: dict[str, Any]) -> Model:
     encoder, trained = stored["encoder"], stored["training"]
     sources = {name: str(version) for name, version in trained["sources"].items()}
     cases = frozenset(trained["cases"].split())
-    training = Training(str(trained["graph_key"]), sources, str(trained["linker"]), cases)
+    smallest, largest = map(int, _in_order(trained["group_sizes"], _ENDS))
+    key, linker, credit = (str(trained[name]) for name in ("graph_key", "linker", "credit"))
+    training = Training(key, sources, linker, credit, (smallest, largest), cases)
     return Model(ranker, calibration, kernels, None if encoder is None else str(encoder), training)
 
 

@@ -105,6 +105,13 @@ def _warn_if_misplaced(crowd: Crowd, method: Method, model: Model) -> None:
         )
     if training.linker != method.linker:
         warn(f"The model was fitted with --linker {training.linker}, not {method.linker}.")
+    smallest, largest = training.group_sizes
+    sizes = (min(case.members, method.size or case.members) for case in crowd.cases)
+    if unlike := sum(not smallest <= size <= largest for size in sizes):
+        warn(
+            f"The model's sets were calibrated on groups of {smallest} to {largest}. For the "
+            f"{count(unlike, 'case')} with fewer or more respondents, coverage is not assured."
+        )
     present = {each.respondent_id for case in crowd.cases for each in case.slate.differentials}
     unknown = present - set(ranker.respondents)
     if ranker.respondents and unknown:

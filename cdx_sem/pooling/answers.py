@@ -7,6 +7,7 @@ import numpy as np
 
 from cdx_sem.aggregation.arrays import Flags
 from cdx_sem.base.method import Method
+from cdx_sem.base.notices import count
 from cdx_sem.graph.graph import Graph
 from cdx_sem.linking.candidate import Target
 from cdx_sem.linking.linking import link_answers
@@ -26,12 +27,15 @@ class GoldCounts:
     """Gold gives only text, which was not linked: left out."""
     absent: int
     """Gold does not have the case: left out."""
+    unanswered: int
+    """Cases of the gold file that no respondent answered."""
 
     def __str__(self) -> str:
+        unanswered = f" Gold also has {count(self.unanswered, 'case')} with no responses."
         return (
-            f"Gold: {self.given:,} cases with a concept given, {self.linked:,} linked from text, "
-            f"{self.unlinked + self.absent:,} left out ({self.unlinked:,} with no concept, "
-            f"{self.absent:,} with no gold)."
+            f"Gold: {count(self.given, 'case')} with a concept given, {self.linked:,} linked from "
+            f"text, {self.unlinked + self.absent:,} left out ({self.unlinked:,} with no concept, "
+            f"{self.absent:,} with no gold).{unanswered if self.unanswered else ''}"
         )
 
 
@@ -66,5 +70,6 @@ def answer_key(
         linked=len(accepted) - len(given),
         unlinked=with_gold - len(accepted),
         absent=len(case_ids) - with_gold,
+        unanswered=len(set(gold.answers) - set(case_ids)),
     )
     return AnswerKey(accepted, counts, gold.columns)

@@ -140,7 +140,16 @@ def collectives(crowd: Crowd, scorer: Scorer, method: Method) -> list[Collective
             ranking = _ranking(crowd, case, tally)
             result.append(Collective(case, group, tally, own_signals, ranking, method.top, scorer))
             advance(1)
+    if cut := sum(map(_set_is_cut, result)):
+        warn(f"--top {method.top} leaves out part of the conformal set in {count(cut, 'case')}.")
     return result
+
+
+def _set_is_cut(collective: Collective) -> bool:
+    in_set = collective.tally.in_set
+    if in_set is None:
+        return False
+    return any(in_set[0, entry.slot] for entry in collective.ranking[len(collective.entries) :])
 
 
 def _group(case: Case, method: Method, signals: Mapping[str, Floats]) -> Flags:

@@ -107,6 +107,7 @@ class Crowd:
 
     def _history(self, name: str) -> list[Floats]:
         if self._table_serves(name):
+            self._check_table_matches(name)
             values = history.from_table(self.cases, self._respondents, name)
         else:
             values = history.from_other_cases(self.cases, self.observed(name))
@@ -120,6 +121,15 @@ class Crowd:
                 "table from `evaluate --save-respondents` with --respondents FILE."
             )
         return values
+
+    def _check_table_matches(self, name: str) -> None:
+        present = history.respondent_numbers(self.cases)[0]
+        absent = sorted(set(present) - set(self._respondents))
+        if absent:
+            warn(
+                f"{len(absent):,} of {count(len(present), 'respondent')} are not in the "
+                f"respondents table, and take its median {name}: {some(absent)}."
+            )
 
     def _table_serves(self, name: str) -> bool:
         if all(getattr(row, name) is None for row in self._respondents.values()):

@@ -89,7 +89,7 @@ def find_run(store: Store, written: str) -> SavedRun:
 def settings_of(store: Store, runs: list[SavedRun]) -> list[Settings]:
     parameters: dict[str, dict[str, list[str]]] = {run.iri: {} for run in runs}
     sources: dict[str, dict[str, str]] = {run.iri: {} for run in runs}
-    only = runs[0] if len(runs) == 1 else None
+    only = runs[0].iri if len(runs) == 1 else None
     for iri, kind, name, value in sorted(_select(store, "run-settings", only)):
         if iri in parameters and kind == "parameter":
             parameters[iri].setdefault(name, []).append(value)
@@ -100,9 +100,9 @@ def settings_of(store: Store, runs: list[SavedRun]) -> list[Settings]:
 
 def saved_table(store: Store, run: SavedRun) -> Table:
     """The table that `aggregate` gave."""
-    found = _select(store, "run-collectives", run)
+    found = _select(store, "run-collectives", run.iri)
     found.sort(key=lambda row: (natural_order(row[0]), int(row[1].rpartition("/")[2])))
-    nones = {case: rest for case, *rest in _select(store, "run-none-of-these", run)}
+    nones = {case: rest for case, *rest in _select(store, "run-none-of-these", run.iri)}
     rows: list[tuple[Cell, ...]] = []
     for at, (case, _, rank, iri, label, score, votes, in_set) in enumerate(found):
         concept = "" if iri.startswith(FREE_TEXT) else concept_id(iri)
@@ -143,9 +143,9 @@ def forget(store: Store, cases: Collection[str], respondents: Collection[str]) -
         return list(changed)
 
 
-def erased_cases(store: Store, run: SavedRun) -> list[str]:
+def erased_cases(store: Store, run_iri: str) -> list[str]:
     """The cases whose collective rested on something that has since been erased."""
-    return sorted((case for (case,) in _select(store, "run-erased", run)), key=natural_order)
+    return sorted((case for (case,) in _select(store, "run-erased", run_iri)), key=natural_order)
 
 
 def _add_small(db: ox.Store, run: Run, graph: ox.NamedNode) -> bool:
@@ -160,6 +160,6 @@ def _holds(db: ox.Store, graph: ox.NamedNode) -> bool:
     return db.contains_named_graph(graph)
 
 
-def _select(store: Store, query: str, run: SavedRun | None = None) -> Rows:
-    text = library_query(query, {"run": [ox.NamedNode(run.iri)]} if run else None)
+def _select(store: Store, query: str, run_iri: str | None = None) -> Rows:
+    text = library_query(query, {"run": [ox.NamedNode(run_iri)]} if run_iri else None)
     return store.read(lambda db: rows_of(db.query(text)))

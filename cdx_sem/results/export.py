@@ -12,6 +12,7 @@ _LABEL = ox.NamedNode(PREFIXES["rdfs"] + "label")
 _EXACT_MATCH = ox.NamedNode(PREFIXES["skos"] + "exactMatch")
 _DESCRIBES = ox.NamedNode(PREFIXES["top"] + "describes")
 _ENTRY_LABEL = ox.NamedNode(CDX + "label")
+_PARAMETERS_NAMING_PEOPLE = (["parameter", "model.rule"], ["parameter", "where"])
 _TEXT = ox.NamedNode(CDX + "text")
 
 
@@ -58,6 +59,8 @@ def _is_persons_node(run_iri: str, iri: str) -> bool:
     if not iri.startswith(run_iri):
         return False
     path = iri[len(run_iri) + 1 :].split("/")
+    if path in _PARAMETERS_NAMING_PEOPLE:
+        return True
     return path[0] == "respondent" or (path[0] == "case" and path[2:3] == ["differential"])
 
 

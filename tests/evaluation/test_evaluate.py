@@ -114,7 +114,7 @@ def test_the_command_splits_by_a_column_and_counts_the_gold(cli, toy_store, tmp_
         (r["ward"], r["cases"], float(r["mrr"])) for r in csv.DictReader(io.StringIO(result.stdout))
     ]
     assert rows == [("east", "2", 1), ("west", "1", 0)]
-    assert "1 cases with a concept given, 2 linked from text, 2 left out" in result.stderr
+    assert "1 case with a concept given, 2 linked from text, 2 left out" in result.stderr
     assert "0.667" in cli("evaluate", responses, "--gold", gold, "--store", toy_store).stdout
 
 

@@ -86,7 +86,16 @@ def test_a_model_out_of_place_says_so_and_still_ranks(store, planted, tmp_path):
     result = other.aggregate(records({"1": {"x": ["Asthma"], "y": ["Asthma", "qqq"]}}), model=fit)
     assert result.table.label.tolist() == ["Asthma", "qqq", "none of these"]
     assert any("another graph or release (toy 1)" in text for text in result.warnings)
+    assert any("calibrated on groups of 5 to 5" in text for text in result.warnings)
     assert any("no record of 2 of 2 respondents" in text for text in result.warnings)
+
+
+def test_an_export_without_people_has_none_in_the_methods_parameters(store, planted):
+    fit, _, (responses, _) = planted
+    method = Method(where=f"respondent_id={responses[0]['respondent_id']}")
+    result = cdx_sem.open(store).aggregate(responses[:30], method, model=fit)
+    assert "simulated-r" in result.to_rdf().serialize(format="nt")
+    assert "simulated-r" not in result.to_rdf(collective_only=True).serialize(format="nt")
 
 
 def test_options_that_a_model_replaces_are_refused(store, planted):

@@ -134,6 +134,8 @@ def test_a_saved_table_gives_the_same_history_and_notices_its_own_cases(workspac
     live = workspace.aggregate(stating(), method, respondents=table)
     assert weights(live) == pytest.approx(track_records(cases, gold))
     assert not live.warnings
+    strangers = workspace.aggregate(stating(), method, respondents=table[:2])
+    assert any("2 of 4 respondents are not in" in text for text in strangers.warnings)
     again = workspace.aggregate(records(cases), method, respondents=table)
     assert any("already counted 8 cases" in text for text in again.warnings)
     scored = workspace.evaluate(records(cases), gold, method, respondents=table)

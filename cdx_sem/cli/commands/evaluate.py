@@ -3,11 +3,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from cdx_sem.base.errors import UsageError
 from cdx_sem.base.formats import FORMAT_OF_EXTENSION, TABLE_FORMATS
 from cdx_sem.cli import method_options as options
 from cdx_sem.cli.accuracy_view import print_accuracy
 from cdx_sem.cli.feedback import note
-from cdx_sem.cli.output import Output, output_options
+from cdx_sem.cli.output import Output, check_folder, output_options
 from cdx_sem.cli.sampling_options import gold_option, sampling_options
 from cdx_sem.cli.space_options import space_options
 
@@ -46,6 +47,10 @@ def command(space: "Space", output: Output, save_respondents: Path | None, **giv
     """
     from cdx_sem.api.evaluate import details, evaluate
 
+    if save_respondents is not None:
+        check_folder(save_respondents)
+        if output.path is not None and output.path.resolve() == save_respondents.resolve():
+            raise UsageError("--save-respondents and -o must be different files.")
     scored = details(evaluate(space, **given))
     if save_respondents is not None:
         named = FORMAT_OF_EXTENSION.get(save_respondents.suffix.lower())
