@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 Params = Mapping[str, Value | Iterable[Value] | None]
 
 _MAY_BE_FORMULA = re.compile(rb'[\t\n]"[^A-Za-z0-9]')
+_ABOUT_RUNS = re.compile(r"\bcdx:(?:Run|Collective|forCase|hasEntry)")
 _FEEDERS = ("check-", "concept-", "evaluations", "index-", "mentioned", "run-", "source-")
 _XSD = PREFIXES["xsd"]
 _PYTHON_TYPES = {_XSD + "integer": int, _XSD + "decimal": float, _XSD + "double": float}
@@ -137,6 +138,8 @@ def run_query(space: Space, prepared: Prepared) -> Answer:
     """The answer; if it is empty, with a warning about any parameter that may be why."""
     answer = space.answer(prepared.text)
     if answer.is_empty:
+        if space.endpoint is not None and _ABOUT_RUNS.search(prepared.text):
+            warn("Only the endpoint was asked. For runs that were saved here, omit --endpoint.")
         for name, terms in prepared.bindings.items():
             for term in terms:
                 _warn_if_unknown(space, name, prepared.kinds[name], term)
@@ -204,6 +207,11 @@ def _warn_if_unknown(space: Space, name: str, kind: str, term: sparql.Term) -> N
             warn(f"No run has a case {term.value!r}.")
     elif kind == "term" and term.datatype.value in _PYTHON_TYPES:
         warn(f"{name} was taken as a number. For text, write --param '{name}=\"{term.value}\"'.")
+    elif kind == "term" and term.datatype.value == _XSD + "string":
+        warn(
+            f"{name} was taken as text in no language. Most names have one: write "
+            f"--param '{name}=\"{term.value}\"@en', or compare with STR()."
+        )
 
 
 def _cell(node: Node | None) -> Cell:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
+from cdx_sem.base.errors import UsageError
 from cdx_sem.graph.graph import Graph
 from cdx_sem.graph.store import Store
 
@@ -13,6 +14,10 @@ Prepare = Callable[[Graph], None]
 def named_store(path: str | os.PathLike[str] | None) -> Store | None:
     """The store given by `path` or by CDX_SEM_STORE, whether or not it exists yet."""
     given = os.environ.get("CDX_SEM_STORE") or None if path is None else path
+    if given == "":
+        raise UsageError("--store is empty. Give it a folder, or leave it out.")
+    if isinstance(given, str) and given.startswith(("http://", "https://")):
+        raise UsageError("A store is a folder. For a SPARQL server, use --endpoint URL.")
     return None if given is None else Store(Path(given).expanduser().absolute())
 
 

@@ -82,6 +82,10 @@ def check(text: str) -> None:
             "SERVICE is refused, since it would send data to another server. "
             "Query that server with --endpoint, or load its graph with: cdx-sem kg load"
         )
+    if unknown := sorted(_undeclared(text) - set(PREFIXES)):
+        error = (
+            f"{error.partition(': expected')[0].rstrip('.')}. Declare PREFIX {unknown[0]}: <...>"
+        )
     raise QueryError(f"The query is not valid SPARQL: {error}")
 
 
@@ -112,13 +116,17 @@ def variables(text: str) -> list[str]:
 
 def with_prefixes(text: str) -> str:
     """The query with a declaration for each built-in prefix that it uses and does not declare."""
+    missing = sorted(_undeclared(text) & set(PREFIXES))
+    return "".join(f"PREFIX {prefix}: <{PREFIXES[prefix]}> " for prefix in missing) + text
+
+
+def _undeclared(text: str) -> set[str]:
     found = tokens(text)
     used = {token.text.partition(":")[0] for token in found if token.kind == "name"}
     declared = {
         found[at + 1].text[:-1] for at, one in enumerate(found[:-1]) if one.text == "PREFIX"
     }
-    missing = sorted((used - declared) & set(PREFIXES))
-    return "".join(f"PREFIX {prefix}: <{PREFIXES[prefix]}> " for prefix in missing) + text
+    return used - declared - {"_"}
 
 
 def slots(text: str) -> list[tuple[str, int, int]]:

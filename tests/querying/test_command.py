@@ -113,7 +113,7 @@ def test_the_result_in_python(world):
         (["ancestor"], "Did you mean ancestors?"),
         (["mine.rq"], "There is no file mine.rq"),
         (["SELECT ?x {\n ?x ?y }"], "at 2:"),
-        (["SELECT ?x { ?x nope:y ?z }"], "not valid SPARQL"),
+        (["SELECT ?x { ?x nope:y ?z }"], "Declare PREFIX nope:"),
         (["SELECT (<urn:f>(1) AS ?x) {}"], "cannot be run"),
         (["ancestors"], "needs --param concept="),
         (["ancestors", "--param", "concpt=100011"], "It takes: concept"),
@@ -171,6 +171,7 @@ def test_service_is_an_ordinary_word_elsewhere(world):
         ("ancestors", {"concept": "MONDO:1"}, "says nothing about MONDO:1"),
         ("collective", {"case": "zz"}, "No run has a case 'zz'"),
         ("SELECT * { ?c top:identifier ?x }", {"x": "1"}, "taken as a number"),
+        ("SELECT * { ?c mdx:preferredSynonym ?x }", {"x": "Asthma"}, 'x="Asthma"@en'),
     ],
 )
 def test_an_empty_answer_says_which_parameter_may_be_why(world, text, params, warning):

@@ -59,3 +59,11 @@ def test_sources_may_come_in_a_list(workspace, tmp_path):
     with pytest.raises(cdx_sem.UsageError, match="Name a source"):
         other.kg.drop([])
     assert [source.name for source in other.kg.drop(["copy"])] == ["copy"]
+
+
+@pytest.mark.parametrize(
+    ("store", "message"), [("", "is empty"), ("https://example.org/sparql", "--endpoint")]
+)
+def test_nothing_or_a_url_is_no_store(store, message):
+    with pytest.raises(cdx_sem.UsageError, match=message):
+        cdx_sem.open(store, create=True)

@@ -1,4 +1,4 @@
-"""`kg export` and `kg info` on an endpoint give what they give on the store."""
+"""`kg export`, `kg info` and questions about runs, on an endpoint."""
 
 import json
 from urllib.parse import urlencode
@@ -61,3 +61,8 @@ def test_info_counts_what_the_store_counts(cli, url, world):
     for count in ("concepts", "concepts_by_kind", "names", "broader_edges"):
         assert remote[count] == local[count]
     assert f"{url} as read" in cli("kg", "info", "--endpoint", url).stdout
+
+
+def test_an_empty_answer_about_runs_says_that_local_ones_are_not_seen(cli, oxigraph):
+    result = cli("query", "collective", "--param", "case=zz", "--endpoint", oxigraph)
+    assert "omit --endpoint" in result.stderr

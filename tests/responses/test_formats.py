@@ -219,3 +219,10 @@ def test_the_human_dx_sample_reads_as_it_is(shared_data):
     assert responses.differentials[0].case_id in read_gold(next(folder.glob("case*"))).answers
     with pytest.raises(InputError, match="--where prompt="):
         read_responses(files)
+
+
+def test_a_formula_without_a_result_is_reported():
+    rows = [["case", "rater", "dx1", "dx2"], ["1", "a", "Asthma", "=C2"]]
+    responses, warnings = warned(workbook(answers=rows))
+    assert lists(responses) == [[(1, "Asthma")]]
+    assert "never calculated are read as empty, in 'D2'" in warnings

@@ -87,6 +87,13 @@ def test_an_extension_or_delta_alone_is_refused(read, tmp_path):
         read(lungs().write(tmp_path / "d", "Delta_INT"))
 
 
+def test_a_newer_delta_in_the_same_folder_is_reported_as_newer(read, tmp_path):
+    Release(date=20240201).concept(100002, active=0).write(tmp_path / "a", "Delta_INT")
+    found = read(lungs().write(tmp_path / "a"))
+    assert found.pairs(MDX.broader)
+    assert any(why.startswith("Delta files newer than the Snapshot") for why in found.skipped)
+
+
 def test_a_delta_that_is_given_is_applied(read, tmp_path):
     delta = Release(date=20240201).concept(100002, active=0)
     found = read(lungs().write(tmp_path / "a"), delta.write(tmp_path / "d", "Delta_INT"))

@@ -117,7 +117,8 @@ def _write(answer: "Answer", output: Output) -> None:
         elif answer.form == "ASK":
             stream.write(b"false\n" if answer.is_empty else b"true\n")
         else:
-            stream.writelines(line.encode() for line in _aligned(answer_table(answer)))
+            for line in _aligned(answer_table(answer)):
+                stream.write(line.encode())
 
 
 def _aligned(table: Table) -> Iterator[str]:

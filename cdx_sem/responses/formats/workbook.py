@@ -22,6 +22,11 @@ _SPREADSHEET_ROWS = 1_048_576
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _PADDED = re.compile(r"0{2,20}")
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]{1,3})([0-9]{1,7}):\1([0-9]{1,7})"')
+# A formula whose result is empty text has t="str".
+_UNCALCULATED = re.compile(
+    rb'<c r="([A-Z]{1,3}[0-9]{1,7})"(?![^<>]*t="str")[^<>]*+>'
+    rb"<f[^<>]*+>(?:[^<]*+</f>)?(?:<v ?/>|<v></v>)?</c>"
+)
 
 
 def read_workbook(name: str, content: bytes, wanted: Wanted) -> list[Sheet]:
@@ -57,7 +62,7 @@ def _sheets(name: str, pages: list[Any], wanted: Wanted) -> list[Sheet]:
     sheets = []
     for page in chosen:
         source = name if len(pages) == 1 else f"{name}, sheet {page.title!r}"
-        sheets.append(sheet_of_rows(source, _unmerged(page), wanted))
+        sheets.append(sheet_of_rows(source, _unmerged(page, _merges(source, page)), wanted))
     others = [page.title for page in pages if page not in chosen and any(headers[page].names)]
     if others or len(chosen) > 1:
         read = some([page.title for page in chosen], 5)
@@ -77,13 +82,22 @@ def _rows(page: Any) -> Iterator[list[str]]:
         yield [_text(cell) for cell in row]
 
 
-def _unmerged(page: Any) -> Iterator[list[str]]:
+def _merges(name: str, page: Any) -> list[tuple[bytes, bytes, bytes]]:
+    """Read as we read it, openpyxl reports neither merged cells nor formulas without a result."""
+    with page._get_source() as source:
+        markup = source.read()
+    if b"<f" in markup and (cells := _UNCALCULATED.findall(markup)):
+        warn(
+            f"{name}: formulas that were never calculated are read as empty, in "
+            f"{some([cell.decode() for cell in cells])}. Open and save the file in a spreadsheet."
+        )
+    return _MERGED.findall(markup)
+
+
+def _unmerged(page: Any, merged: list[tuple[bytes, bytes, bytes]]) -> Iterator[list[str]]:
     """A cell that is merged down over several rows stands in each of them."""
     from openpyxl.utils import column_index_from_string
 
-    # In read-only mode openpyxl does not report merged cells.
-    with page._get_source() as source:
-        merged = _MERGED.findall(source.read())
     starting: dict[int, list[tuple[int, int]]] = {}
     for letters, first, last in merged:
         column = column_index_from_string(letters.decode()) - 1

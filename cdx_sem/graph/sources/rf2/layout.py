@@ -43,6 +43,11 @@ def is_rf2(file: File) -> bool:
     return _NAME.fullmatch(file.name) is not None
 
 
+def _date(part: Part) -> str:
+    name = _NAME.fullmatch(part.file.name)
+    return (name["date"] or "") if name else ""
+
+
 def pick(package: Sequence[File], skipped: Counter[str]) -> list[Part]:
     """Where a package has the same content as Snapshot, Full and Delta, the first of these."""
     alike: dict[tuple[str, ...], list[Part]] = defaultdict(list)
@@ -61,9 +66,15 @@ def pick(package: Sequence[File], skipped: Counter[str]) -> list[Part]:
     picked = []
     for parts in alike.values():
         best = min((part.release_type for part in parts), key=_RELEASE_TYPES.index)
+        latest = max(_date(part) for part in parts if part.release_type == best)
         for part in parts:
             if part.release_type == best:
                 picked.append(part)
+            elif _date(part) > latest:
+                skipped[
+                    f"{part.release_type} files newer than the {best}, which are read only if "
+                    "their folder is given as a further source"
+                ] += 1
             else:
                 skipped[f"{part.release_type} files beside a {best} of the same content"] += 1
     return picked
