@@ -11,6 +11,7 @@ from cdx_sem.api.space import Space, prepare_indexes
 from cdx_sem.base.errors import UsageError
 from cdx_sem.base.notices import count, some, warn
 from cdx_sem.base.vocabulary import concept_id
+from cdx_sem.graph.backend import LocalBackend
 from cdx_sem.graph.graph import Graph
 from cdx_sem.graph.opening import default_store, named_store
 from cdx_sem.graph.source import Loaded, Source, sources_named
@@ -54,12 +55,12 @@ def load_into(
         _warn_of_undeclared_parents(each)
     new = [each.source.name for each in loaded if each.source.format != "bundled"]
     _warn_of_derived(target, new)
+    _warn_if_no_concepts(target)
     return loaded
 
 
 def drop(space: Space, *sources: str | Iterable[str]) -> tuple[Source, ...]:
     """Remove these sources, and return them. Saved runs stay."""
-    from cdx_sem.graph.backend import LocalBackend
     from cdx_sem.graph.loading import rebuild
 
     names = spread(sources)
@@ -110,6 +111,14 @@ def _warn_of_undeclared_parents(loaded: Loaded) -> None:
         warn(
             f"{loaded.source.name} has {count(len(parents), 'parent')} that no source declares: "
             f"{some(parents)}. The edges are kept."
+        )
+
+
+def _warn_if_no_concepts(store: Store) -> None:
+    if not len(Graph(LocalBackend(store)).concepts):
+        warn(
+            "The store has no concepts yet, so nothing will be linked. Load a terminology too, "
+            f"such as: cdx-sem kg load --bundled --store {store.root}"
         )
 
 

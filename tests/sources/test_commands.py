@@ -148,3 +148,12 @@ def test_replacing_a_bundled_source_warns_of_what_was_derived_from_it(cli, toy_s
     result = cli("kg", "load", hpo, "--store", toy_store)
     assert "Loaded hpo" in result.stdout
     assert "kg drop toy" in result.stderr
+
+
+def test_mappings_without_a_terminology_get_a_warning(cli, toy_store, tmp_path):
+    mappings = tmp_path / "only.sssom.tsv"
+    mappings.write_text(
+        "subject_id\tpredicate_id\tobject_id\nMONDO:0004979\tskos:exactMatch\tSCTID:100016\n"
+    )
+    assert "no concepts yet" in cli("kg", "load", mappings, "--store", tmp_path / "new").stderr
+    assert "no concepts yet" not in cli("kg", "load", mappings, "--store", toy_store).stderr
