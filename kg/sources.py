@@ -61,7 +61,7 @@ NCBITAXON = Source(
 DERIVED = Source(
     "derived",
     "Joins, names and descriptions derived by cdx-sem",
-    "1",
+    "2",
     "Apache-2.0",
     "Derived by rule from the other sources' names; not reviewed or endorsed by their authors.",
     derived=True,
