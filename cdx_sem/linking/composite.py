@@ -2,16 +2,15 @@
 
 from functools import lru_cache
 
-from cdx_sem.graph.ancestry import ancestors
 from cdx_sem.graph.graph import Graph
 from cdx_sem.graph.indexes import Kind
 from cdx_sem.linking import readings, weights
 from cdx_sem.linking.codes import take_codes
-from cdx_sem.linking.findings import Findings, Found, best_score, merge, ranked
-from cdx_sem.linking.lexicon import lexicon_of
+from cdx_sem.linking.findings import Findings, Found, best_score, merge, promoted, ranked
 from cdx_sem.linking.normalise import BREAK, tokens
 from cdx_sem.linking.phrases import BEYOND_DOUBT, GOOD_ENOUGH, Phrases, Words
 from cdx_sem.linking.readings import Reading
+from cdx_sem.linking.specificity import Specificity
 from cdx_sem.linking.terms import recent_terms
 
 LONGEST = 400
@@ -24,15 +23,15 @@ _ASIDE_REACH = 0.2
 _AGREEMENT = 0.3
 _UNREAD = 0.3
 _UNREAD_CHOICE = 0.1
-_NARROWER = 0.75
-_NARROWER_LOSS = 0.05
-_BROADER_LOSS = 0.03
+_CHOICE_AS_ONE = 0.75
+_CLEAR_CAUSE = 0.7
+_CAUSE = 0.85
 
 
 class Composites:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
-        self._lexicon = lexicon_of(graph)
+        self._specificity = Specificity(graph)
         self._kinds = graph.concepts.kinds.data
         self.phrases = Phrases(graph)
 
@@ -56,6 +55,8 @@ class Composites:
         """A finding's name may also be short for a disorder's, which a reviewer should see."""
         if self._kinds[next(iter(findings))] != Kind.FINDING:
             return findings
+        if namesake := self.phrases.labelled_disorder(words):
+            return promoted(findings, *namesake)
         for concept, match in self.phrases.matcher.similar(recent_terms(words)).items():
             if self._kinds[concept] == Kind.DISORDER and match.score >= weights.NAMESAKE:
                 findings.setdefault(concept, Found(min(match.score, GOOD_ENOUGH), "approximate"))
@@ -70,13 +71,20 @@ class Composites:
             merge(findings, self._pieces([bare], words, GOOD_ENOUGH + weights.REACH))
         only_acronyms = outline and all(aside.is_acronym for aside in outline[1:])
         if not only_acronyms or best_score(findings) < GOOD_ENOUGH:
-            merge(findings, self.phrases.find(words))
+            merge(findings, self.phrases.find(words), self._credit_as_one(text))
         settled = best_score(findings) >= GOOD_ENOUGH
         for reading in outline or [Reading(text, 1.0)]:
             if not settled or (reading.is_aside and not only_acronyms):
                 parts = self._parts(reading)
                 merge(findings, self._pieces(parts, words, best_score(findings)))
-        return self._narrowed(findings, words)
+        return self._specificity.settled(self._explained(findings, text, words), text, words)
+
+    def _credit_as_one(self, text: str) -> float:
+        """A choice between two named diseases is not the disease that combines them."""
+        sides = readings.alternatives(text)
+        if len(sides) > 1 and all(self.phrases.named(_words(side)) for side in sides):
+            return _CHOICE_AS_ONE
+        return 1.0
 
     def _parts(self, reading: Reading) -> list[Reading]:
         """The less of the text a part holds, the less it counts."""
@@ -131,25 +139,18 @@ class Composites:
             if found.score >= weights.LEAST_SCORE and not contradicts(said, concept)
         }
 
-    def _narrowed(self, findings: Findings, words: Words) -> Findings:
-        """A text that names a concept, and says more that fits a kind of it, means that kind."""
-        if len(findings) < 2 or best_score(findings) >= 1:
+    def _explained(self, findings: Findings, text: str, whole: Words) -> Findings:
+        """Where a finding is put down to a disorder, the diagnosis is the disorder."""
+        effect = ranked(findings)[0] if findings else -1
+        if effect < 0 or self._kinds[effect] != Kind.FINDING:
             return findings
-        broad, *others = ranked(findings)[:5]
-        best = findings[broad].score
-        numbers, own = self._lexicon.terms.numbers, self._lexicon.concept_terms
-        said = set(map(numbers.get, set(recent_terms(words)) - weights.LIGHT - weights.ASIDES))
-        more = said.difference(own[broad])
-        for concept in others:
-            fits = findings[concept].score >= _NARROWER * best and more.intersection(own[concept])
-            if fits and broad in ancestors(self._graph, concept):
-                score = max(findings[concept].score, best - _NARROWER_LOSS)
-                most = score - _BROADER_LOSS
-                capped = {
-                    other: Found(min(findings[other].score, most), "approximate")
-                    for other in ranked(findings)
-                }
-                return capped | {concept: Found(score, "approximate")}
+        words = _words(readings.cause(text))
+        if not words or self._specificity.covers(effect, words):
+            return findings
+        causes = self._uncontradicted(self.phrases.find(words), whole)
+        for concept in ranked(causes)[:1]:
+            if self._kinds[concept] == Kind.DISORDER and causes[concept].score >= _CLEAR_CAUSE:
+                return promoted(findings, concept, causes[concept].score * _CAUSE)
         return findings
 
     def _weight(self, text: str) -> float:

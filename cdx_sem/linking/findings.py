@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+_DEMOTED = 0.03
+
 
 class Found(NamedTuple):
     score: float
@@ -27,3 +29,12 @@ def best_score(findings: Findings) -> float:
 def ranked(findings: Findings) -> list[int]:
     """Best first; equals stay in the order in which they were found."""
     return sorted(findings, key=lambda concept: -findings[concept].score)
+
+
+def promoted(findings: Findings, concept: int, score: float) -> Findings:
+    """With this concept first, and the others in their order just behind it."""
+    most = score - _DEMOTED
+    capped = {
+        other: Found(min(findings[other].score, most), "approximate") for other in ranked(findings)
+    }
+    return capped | {concept: Found(score, "approximate")}

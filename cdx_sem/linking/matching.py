@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cdx_sem.graph.indexes import Kind
 from cdx_sem.linking import weights
 from cdx_sem.linking.contrasts import contradict, is_mark
 from cdx_sem.linking.lexicon import Lexicon
+from cdx_sem.linking.terms import stem
 
 # The cost of a term that only the text has, only the name has, and of one put for another.
 _SAID = 0.6
@@ -24,6 +26,11 @@ _PROMINENCE = 0.015
 # Factors for a label with a number that the text lacks, and for a name of another kind of trouble.
 _UNSAID_SUBTYPE = 0.95
 _OTHER_HEAD = 0.9
+# Factors for a label that restricts where the text does not, and for one that names a mere risk.
+_UNSAID_RESTRICTION = 0.92
+_MERE_RISK = 0.62
+_FINDING_FOR_SYNDROME = 0.85
+_SYNDROME = stem("syndrome")
 _STEPS = 16
 """Weights are summed in sixteenths, which halves the memory to be cleared for each text."""
 _SHORTLIST = 6
@@ -56,8 +63,9 @@ class _Query:
 
 
 class Matcher:
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: Lexicon, kinds: memoryview) -> None:
         self._lexicon = lexicon
+        self._kinds = kinds
         self._strings = lexicon.terms.strings
 
     def equal(self, terms: Sequence[str]) -> dict[int, Match]:
@@ -182,8 +190,9 @@ class Matcher:
         own = lexicon.concept_terms[concept] if said else []
         foreign = query.unknown + [strings[n] for n in said if n not in own]
         label = [strings[n] for n in lexicon.label_terms[concept] if n not in query.costs]
-        if any(map(is_mark, label)):
-            score *= _UNSAID_SUBTYPE
+        score *= _unsaid(label)
+        if _SYNDROME in foreign and self._kinds[concept] == Kind.FINDING:
+            score *= _FINDING_FOR_SYNDROME
         if named and any(map(weights.is_head, foreign)):
             score *= _OTHER_HEAD
         if contradict(foreign, label):
@@ -198,6 +207,15 @@ class Matcher:
     def _prominence(self, concept: int) -> float:
         """Just under 1. A concept with many names is one that people often speak of."""
         return 1 - _PROMINENCE / (1 + math.log(self._lexicon.name_counts[concept]))
+
+
+def _unsaid(label: list[str]) -> float:
+    """What is left of a score, given the terms of the concept's label that the text lacks."""
+    if not weights.PREDISPOSITIONS.isdisjoint(label):
+        return _MERE_RISK
+    if not weights.RESTRICTIONS.isdisjoint(label):
+        return _UNSAID_RESTRICTION
+    return _UNSAID_SUBTYPE if any(map(is_mark, label)) else 1.0
 
 
 def _only_akin(query: _Query, said: list[str], named: list[str]) -> bool:

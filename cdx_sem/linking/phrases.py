@@ -29,6 +29,7 @@ _LATER_SENSE = 0.88
 _UNLISTED_SENSE = 0.8
 _LEAST_SENSE = 0.7
 _EXPANSION = 0.96
+_SAME_TERMS = 0.92
 
 
 class Phrases:
@@ -37,12 +38,23 @@ class Phrases:
     def __init__(self, graph: Graph) -> None:
         self._lexicon = lexicon_of(graph)
         self._texts = graph.names.texts
+        self._kinds = graph.concepts.kinds.data
         self._exact = ExactNames(graph)
         self._abbreviations = abbreviations()
         self.respeller = Respeller(self._lexicon)
-        self.matcher = Matcher(self._lexicon)
+        self.matcher = Matcher(self._lexicon, self._kinds)
         self.named = lru_cache(maxsize=1 << 12)(self._named)
         self.find = lru_cache(maxsize=1 << 16)(self._find)
+
+    def labelled_disorder(self, words: Words) -> tuple[int, float] | None:
+        """For a finding's mere synonym: a disorder named by the same terms, and its score."""
+        if not any(hit.standing for hit in self._hits(words)[:1]):
+            return None
+        found = self._equal([Spelling(words, 1.0)])
+        for concept in ranked(found):
+            if self._kinds[concept] == Kind.DISORDER and found[concept].score >= _SAME_TERMS:
+                return concept, found[concept].score
+        return None
 
     def _named(self, words: Words) -> Findings:
         """The concepts with exactly this name or abbreviation."""

@@ -55,9 +55,17 @@ _JOINT = re.compile(
     re.IGNORECASE,
 )
 _SIDE_OR_SEVERITY = re.compile(
-    r"(?:(?:left|right|lt|rt|bilateral|mild|moderate|severe)(?:[ -]sided)?\.? +)+", re.IGNORECASE
+    r"(?:(?:left|right|lt|rt|[lr]|b/l|bilateral|mild|moderate|severe|[lr][uml]l"
+    r"|(?:upper|middle|lower)[ -]lobe)(?:[ -]sided)?\.? +)+",
+    re.IGNORECASE,
+)
+_BECAUSE = re.compile(
+    r"\b(?:due? to|secondary to|caused by|because of|from|in the (?:context|setting) of"
+    r"|as (?:a )?(?:part|complication|result) of)\b",
+    re.IGNORECASE,
 )
 _OR = re.compile(r"[/;]|\b(?:or|vs|versus)\b", re.IGNORECASE)
+_EITHER = re.compile(r" (?:or|vs\.?|versus) ", re.IGNORECASE)
 _ARTICLE = re.compile(r"(^ *(?=[Aa] [a-z]{3})|\b(?:of|to|with|as|by|or|from) +(?=a \w{3}))[Aa] ")
 _CHOICE = re.compile(r"(\w+) ?(?:/|\bor\b|\band\b) ?(\w+)((?: \w+)+)$", re.IGNORECASE)
 
@@ -86,6 +94,17 @@ def without_side(text: str) -> Reading | None:
     """The text without the side or the severity that it starts with, if it does."""
     found = _SIDE_OR_SEVERITY.match(text)
     return Reading(text[found.end() :], _BARE) if found else None
+
+
+def cause(text: str) -> str:
+    """The Y of "X due to Y", less what it negates; empty if the text gives no cause."""
+    found = _BECAUSE.search(_NEGATED_CLAUSE.sub(" ", text))
+    return found.string[found.end() :] if found else ""
+
+
+def alternatives(text: str) -> list[str]:
+    """The sides of "X or Y" and "X vs Y"; only the text itself if it offers no such choice."""
+    return _EITHER.split(text)
 
 
 def offers_choice(text: str) -> bool:

@@ -33,10 +33,17 @@ _COURSES = terms_of(
     "typical atypical common rare secondary variant spectrum complex state symptomatic symptom "
     "picture hereditary presentation cause etiology various other adult childhood juvenile infant "
     "newborn localized generalized diffuse focal nonsyndromic nonspecific sporadic process "
-    "reaction lesion"
+    "reaction lesion compensated decompensated"
 )
 QUALIFIERS = _IMPLIED | ASIDES | _COURSES
 """A text that adds one of these to a name still means that concept, or a kind of it."""
+RESTRICTIONS = terms_of(
+    "situ adult childhood juvenile infant newborn fetus recurrent left right unilateral bilateral "
+    "metastasis asymptomatic preterm"
+)
+"""A label with one of these is for some cases only, whatever its synonyms leave out."""
+PREDISPOSITIONS = terms_of("susceptibility predisposition")
+"""A label with one of these names a risk of a disease, and not the disease."""
 _ASIDE_SHARE = 0.15
 _QUALIFIER_SHARE = 0.5
 _HEADS = terms_of(

@@ -56,8 +56,8 @@ def _node(number):
     return f"<{HACID_DATA}{number}>"
 
 
-def _clinic_triples():
-    for number, listed in CLINIC.items():
+def _named_triples(concepts):
+    for number, listed in concepts.items():
         names, _, tag = listed.partition(":")
         label, *synonyms = names.split("|")
         tag = tag or "disorder"
@@ -67,6 +67,10 @@ def _clinic_triples():
         yield f"{_node(number)} <{MDX}preferredSynonym> {ox.Literal(label)} ."
         for synonym in synonyms:
             yield f"{_node(number)} <{MDX}alternativeSynonym> {ox.Literal(synonym)} ."
+
+
+def _clinic_triples():
+    yield from _named_triples(CLINIC)
     yield f"{_node(100002)} <{MDX}broader> {_node(100001)} ."
     yield f"{_node(900001)} <{PREFIXES['dcterms']}isReplacedBy> {_node(100003)} ."
     yield f"<{OBO}MONDO_0000001> <{PREFIXES['skos']}exactMatch> {_node(100006)} ."
@@ -102,6 +106,22 @@ def thesaurus(tmp_path):
             for number, label in enumerate(labels)
         ]
         return Space(_store(tmp_path / "thesaurus", lines)).graph()
+
+    return make
+
+
+@pytest.fixture
+def family(tmp_path):
+    """Make a graph of concepts written as in `CLINIC`. Each `+` marks a kind of the first."""
+
+    def make(*listed):
+        lines = list(_named_triples({n: one.lstrip("+") for n, one in enumerate(listed, 200000)}))
+        lines += [
+            f"{_node(number)} <{MDX}broader> {_node(200000)} ."
+            for number, one in enumerate(listed, 200000)
+            if one.startswith("+")
+        ]
+        return Space(_store(tmp_path / "family", lines)).graph()
 
     return make
 
