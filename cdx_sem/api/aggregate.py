@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import pyoxigraph as ox
 
 from cdx_sem.api.fit import ModelInput, model_from
-from cdx_sem.api.inputs import Columns, GoldInput, ResponsesInput, read_inputs
+from cdx_sem.api.inputs import Columns, GoldInput, ResponsesInput, SynonymsInput, read_inputs
 from cdx_sem.api.space import Space
 from cdx_sem.base.errors import UsageError
 from cdx_sem.base.method import Method
@@ -62,7 +62,7 @@ def aggregate(
     *,
     gold: "GoldInput | None" = None,
     respondents: "Input | None" = None,
-    synonyms: "Input | None" = None,
+    synonyms: "SynonymsInput | None" = None,
     column: Columns = None,
     model: ModelInput | None = None,
     coverage: float | None = None,
@@ -101,7 +101,7 @@ def make_run(
     *,
     gold: "GoldInput | None" = None,
     respondents: "Input | None" = None,
-    synonyms: "Input | None" = None,
+    synonyms: "SynonymsInput | None" = None,
     column: Columns = None,
     model: ModelInput | None = None,
     coverage: float | None = None,
@@ -112,15 +112,7 @@ def make_run(
     check_options(method, model is not None, coverage)
     fitted = model_from(model)
     base_iri = _checked_base(base_iri)
-    inputs = read_inputs(
-        space,
-        responses,
-        method,
-        gold=gold,
-        respondents=respondents,
-        synonyms=synonyms,
-        column=column,
-    )
+    inputs = read_inputs(space, responses, method, gold, respondents, synonyms, column)
     crowd = Crowd(space.graph(), inputs, method)
     scorer = scorer_for(crowd, method, fitted, coverage)
     return Run(crowd.graph, method, scorer.parameters, collectives(crowd, scorer, method), base_iri)

@@ -9,7 +9,7 @@ import numpy as np
 
 from cdx_sem.aggregation.arrays import Ints
 from cdx_sem.api.fit import ModelInput, model_from
-from cdx_sem.api.inputs import Columns, GoldInput, ResponsesInput, read_inputs
+from cdx_sem.api.inputs import Columns, GoldInput, ResponsesInput, SynonymsInput, read_inputs
 from cdx_sem.api.space import Space
 from cdx_sem.base.errors import InputError, UsageError
 from cdx_sem.base.method import Method
@@ -85,7 +85,7 @@ def evaluate(
     by: str | None = None,
     credit: str = "exact",
     respondents: "Input | None" = None,
-    synonyms: "Input | None" = None,
+    synonyms: "SynonymsInput | None" = None,
     column: Columns = None,
     model: ModelInput | None = None,
     coverage: float | None = None,
@@ -100,15 +100,7 @@ def evaluate(
     check_options(method, model is not None, coverage)
     fitted = model_from(model)
     with collecting() as warnings:
-        inputs = read_inputs(
-            space,
-            responses,
-            method,
-            gold=gold,
-            respondents=respondents,
-            synonyms=synonyms,
-            column=column,
-        )
+        inputs = read_inputs(space, responses, method, gold, respondents, synonyms, column)
         crowd = Crowd(space.graph(), inputs, method, for_scoring=True)
         scorer = scorer_for(crowd, method, fitted, coverage)
         if fitted is not None:

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cdx_sem.api.inputs import Columns, GoldInput, ResponsesInput, read_inputs
+from cdx_sem.api.inputs import Columns, GoldInput, ResponsesInput, SynonymsInput, read_inputs
 from cdx_sem.api.space import Space
 from cdx_sem.base.errors import UsageError
 from cdx_sem.base.files import replacing
@@ -65,7 +65,7 @@ def fit(
     coverage: float = DEFAULT_COVERAGE,
     credit: str = "exact",
     respondents: "Input | None" = None,
-    synonyms: "Input | None" = None,
+    synonyms: "SynonymsInput | None" = None,
     column: Columns = None,
 ) -> Fit:
     """Learn from cases with gold how to rank a case's candidates, by nested cross-validation.
@@ -82,15 +82,7 @@ def fit(
         if getattr(method, name) != getattr(Method(), name):
             raise UsageError(f"fit takes no {name}: it learns how to weigh and spread the votes.")
     with collecting() as warnings:
-        inputs = read_inputs(
-            space,
-            responses,
-            method,
-            gold=gold,
-            respondents=respondents,
-            synonyms=synonyms,
-            column=column,
-        )
+        inputs = read_inputs(space, responses, method, gold, respondents, synonyms, column)
         crowd = Crowd(space.graph(), inputs, method, for_scoring=True)
         fitted = fit_crowd(crowd, method, coverage, credit)
         warn_if_few(int(fitted.examples.cluster.max()) + 1)

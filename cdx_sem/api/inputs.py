@@ -29,8 +29,9 @@ from cdx_sem.responses.reading import (
 from cdx_sem.responses.records import Gold, Responses
 from cdx_sem.results.archive import find_run
 
-ResponsesInput: TypeAlias = "Input | Sequence[Input]"
+ResponsesInput: TypeAlias = "Input | Responses | Sequence[Input]"
 GoldInput: TypeAlias = "Input | Mapping[str, str | Sequence[str]]"
+SynonymsInput: TypeAlias = "Input | Mapping[str, str]"
 Columns = Mapping[str, str] | None
 
 _RUN, _GRAPH = "run:", "graph:"
@@ -56,10 +57,9 @@ def read_inputs(
     space: Space,
     responses: ResponsesInput,
     method: Method,
-    *,
     gold: "GoldInput | None",
     respondents: "Input | None",
-    synonyms: "Input | None",
+    synonyms: "SynonymsInput | None",
     column: Columns,
 ) -> Inputs:
     return Inputs(

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from cdx_sem.api.inputs import Columns, ResponsesInput, responses_from
+from cdx_sem.api.inputs import Columns, ResponsesInput, SynonymsInput, responses_from
 from cdx_sem.api.space import Space
 from cdx_sem.base.method import Method
 from cdx_sem.base.notices import collecting
 from cdx_sem.linking.linking import link_in_full
-from cdx_sem.responses.reading import Input, read_synonyms
+from cdx_sem.responses.reading import read_synonyms
 from cdx_sem.results.links import Links, linked_rows
 from cdx_sem.results.sssom import sssom_text
 
@@ -42,7 +42,7 @@ def link(
     responses: ResponsesInput,
     method: Method | None = None,
     *,
-    synonyms: "Input | None" = None,
+    synonyms: "SynonymsInput | None" = None,
     column: Columns = None,
 ) -> Linking:
     """Link each entry to a concept, with its whole case as the context.
@@ -59,7 +59,7 @@ def make_links(
     responses: ResponsesInput,
     method: Method,
     *,
-    synonyms: "Input | None" = None,
+    synonyms: "SynonymsInput | None" = None,
     column: Columns = None,
 ) -> Links:
     """The links behind `link`, with the detail that the terminal and the pages show."""

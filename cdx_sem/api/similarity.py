@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from cdx_sem.api.arguments import spread
 from cdx_sem.api.space import Space
 from cdx_sem.base.errors import UsageError
 from cdx_sem.base.method import Method
 from cdx_sem.base.notices import warn
 from cdx_sem.base.vocabulary import concept_id, concept_iri
+from cdx_sem.exploring.lookup import find_concept
 from cdx_sem.graph.graph import Graph
 from cdx_sem.results.tables import Cell, Table
 from cdx_sem.similarity.explanation import explain_hop, explain_ted
@@ -47,7 +49,7 @@ def similarity_table(space: Space, concepts: Sequence[str], method: Method) -> T
     similarities = np.where(a == b, 1.0, np.mean(each, axis=0))
     ids = {position: concept_id(graph.concepts.iris[position]) for position in positions}
     for given, position in zip(map(str, concepts), positions, strict=True):
-        if concept_iri(given) != graph.concepts.iris[position]:
+        if concept_iri(given) not in (None, graph.concepts.iris[position]):
             warn(f"{given} stands for {ids[position]}, which is measured in its place.")
     rows: list[tuple[Cell, ...]] = [
         (ids[one], ids[other], None if math.isnan(distance) else distance, value)
@@ -70,7 +72,7 @@ def explanations(space: Space, concepts: Sequence[str], method: Method) -> list[
 
 def _positions(graph: Graph, concepts: Sequence[str], most: int) -> list[int]:
     """A concept that hands its votes to another is measured as that one, as in `aggregate`."""
-    written = [concepts] if isinstance(concepts, str) else [str(each) for each in concepts]
+    written = spread([concepts])
     if not 2 <= len(written) <= most:
         raise UsageError(f"Give from 2 to {most:,} concepts, not {len(written):,}.")
-    return [int(graph.concepts.canonical[graph.position(each)]) for each in written]
+    return [int(graph.concepts.canonical[find_concept(graph, each)]) for each in written]

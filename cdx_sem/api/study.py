@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from cdx_sem.api.evaluate import sampling_for
 from cdx_sem.api.fit import ModelInput, model_from
-from cdx_sem.api.inputs import Columns, GoldInput, ResponsesInput, read_inputs
+from cdx_sem.api.inputs import Columns, GoldInput, ResponsesInput, SynonymsInput, read_inputs
 from cdx_sem.api.space import Space
 from cdx_sem.base.errors import UsageError
 from cdx_sem.base.method import Method
@@ -77,7 +77,7 @@ def study(
     case: str | None = None,
     concept: str | None = None,
     respondents: "Input | None" = None,
-    synonyms: "Input | None" = None,
+    synonyms: "SynonymsInput | None" = None,
     column: Columns = None,
     model: ModelInput | None = None,
     coverage: float | None = None,
@@ -103,15 +103,7 @@ def study(
     with collecting() as warnings:
         graph = space.graph()
         position = None if concept is None else find_concept(graph, concept)
-        inputs = read_inputs(
-            space,
-            responses,
-            method,
-            gold=gold,
-            respondents=respondents,
-            synonyms=synonyms,
-            column=column,
-        )
+        inputs = read_inputs(space, responses, method, gold, respondents, synonyms, column)
         crowd = Crowd(graph, inputs, method, for_scoring=True)
         setting = Setting(crowd, method, sampling, credit)
         drawn = None if case is None else find_case(crowd, str(case))

@@ -1,7 +1,8 @@
 """The object that `cdx_sem.open` gives: the verbs, bound to one store."""
 
 import functools
-from collections.abc import Callable
+import inspect
+from collections.abc import Callable, Mapping, Sequence
 from typing import Concatenate, ParamSpec, TypeVar
 
 from cdx_sem.api import (
@@ -20,6 +21,8 @@ from cdx_sem.api import (
     validation,
 )
 from cdx_sem.api.space import Space
+from cdx_sem.base.errors import UsageError
+from cdx_sem.base.method import Method, parameters
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -31,11 +34,26 @@ class _Bound:
 
 
 def _verb(function: Callable[Concatenate[Space, P], R]) -> Callable[Concatenate[_Bound, P], R]:
+    names = list(inspect.signature(function).parameters)[1:]
+
     @functools.wraps(function)
     def method(self: _Bound, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        if "method" in names:
+            _check_method(dict(zip(names, args, strict=False)) | kwargs, names)
         return function(self._space, *args, **kwargs)
 
     return method
+
+
+def _check_method(given: Mapping[str, object], names: Sequence[str]) -> None:
+    for name, value in given.items():
+        if name not in names and name in parameters(Method()):
+            raise UsageError(f"{name} belongs to the method: pass method=Method({name}={value!r}).")
+    if not isinstance(given.get("method"), Method | None):
+        raise UsageError(
+            f"method must be a cdx_sem.Method, not {type(given['method']).__name__}. "
+            "Several files or concepts go in one list."
+        )
 
 
 class Runs(_Bound):

@@ -1,7 +1,7 @@
 """`Method`: every choice that decides how responses become a collective diagnosis."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from numbers import Integral, Real
 from typing import Any
@@ -43,7 +43,7 @@ class Method:
     size: int | None = None
     weight: str | Sequence[str] = ("equal",)
     role: str | Sequence[str] = ()
-    where: str | Sequence[str] | Mapping[str, str] = ()
+    where: str | Sequence[str] | Mapping[str, str | Sequence[str]] = ()
     linker: str = "lexical"
     encoder: str | None = None
     relink: bool = False
@@ -100,8 +100,10 @@ def conditions(method: Method) -> list[tuple[str, str]]:
     return [(column, value) for column, _, value in split]
 
 
-def _several(values: str | Sequence[str]) -> tuple[str, ...]:
-    return (values,) if isinstance(values, str) else tuple(sorted(set(values)))
+def _several(values: object) -> tuple[str, ...]:
+    if isinstance(values, Iterable) and not isinstance(values, str):
+        return tuple(sorted(set(map(str, values))))
+    return () if values is None else (str(values),)
 
 
 def _choice(option: str, value: str, allowed: tuple[str, ...]) -> str:
@@ -152,9 +154,9 @@ def _parse_kernel(written: str) -> tuple[str, tuple[float, float]]:
     return name, (alpha, sigma)
 
 
-def _conditions(given: str | Sequence[str] | Mapping[str, str]) -> tuple[str, ...]:
+def _conditions(given: str | Sequence[str] | Mapping[str, object]) -> tuple[str, ...]:
     if isinstance(given, Mapping):
-        given = [f"{column}={value}" for column, value in given.items()]
+        given = [f"{column}={one}" for column, values in given.items() for one in _several(values)]
     for written in _several(given):
         if "=" not in written or written.startswith("="):
             raise UsageError(f"--where must be COLUMN=VALUE, not {written!r}.")

@@ -1,10 +1,9 @@
 """Responses, gold, respondents and synonyms, from any ordinary file or table."""
 
-import gc
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 
+from cdx_sem.base.collector import collector_paused
 from cdx_sem.base.errors import InputError
 from cdx_sem.responses.assembly import assemble
 from cdx_sem.responses.entry_table import entry_table
@@ -45,7 +44,7 @@ def read_responses(
     several = _several(sources)
     if len(several) == 1 and isinstance(several[0], Responses) and not where:
         return several[0]
-    with _no_collection():
+    with collector_paused():
         sheets = [sheet for source in several for sheet in _sheets(source, asked)]
         check_mapping(sheets, asked)
         kept = filtered(sheets, where) if where else sheets
@@ -75,16 +74,3 @@ def _sheets(source: object, asked: Wanted) -> list[Sheet]:
     places = [entry.place for _, entry, _ in given]
     columns = zip(*rows, strict=True)
     return [sheet_of_columns(places[0].source, names, columns, places, Wanted(RESPONSES))]
-
-
-@contextmanager
-def _no_collection() -> Iterator[None]:
-    """Reading makes millions of tuples and no cycles. Searching them would double its time."""
-    if not gc.isenabled():
-        yield
-        return
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()

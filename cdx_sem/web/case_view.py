@@ -111,7 +111,7 @@ def view_of(graph: Graph, collective: Collective, proposals: Sequence[Proposal])
 
 def diagram_of(graph: Graph, view: CaseView) -> Diagram | None:
     """The paths between the leading diagnoses that today's graph has, if it has two."""
-    notes = {}
+    notes: dict[int, str] = {}
     for line in view.lines:
         position = graph.concepts.iris.find(line.target.iri) if line.target.iri else -1
         if position >= 0 and len(notes) < MOST_DRAWN:

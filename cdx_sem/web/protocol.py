@@ -98,7 +98,8 @@ def _without_query(request: Request) -> Response:
 def _service_description(request: Request) -> Iterator[str]:
     store = site_of(request).space.store
     endpoint = ox.NamedNode(f"{request.base_url}sparql")
-    formats = [each.iri for each in (*RESULT_FORMATS.values(), *SYNTAXES.values())]
+    formats = [each.iri for each in RESULT_FORMATS.values()]
+    formats += [each.iri for each in SYNTAXES.values()]
     yield f"@prefix sd: <{_SD}> . @prefix dcterms: <{PREFIXES['dcterms']}> ."
     yield f"{endpoint} a sd:Service ; sd:endpoint {endpoint} ;"
     yield " sd:supportedLanguage sd:SPARQL11Query ; sd:feature sd:UnionDefaultGraph ;"

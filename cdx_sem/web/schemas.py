@@ -34,7 +34,7 @@ class Options(_Request):
     similarity: list[str] | str = _any_of(allowed.SIMILARITIES, list(_USUAL.similarity))
     propagation: str = _one_of(allowed.PROPAGATIONS, _USUAL.propagation)
     damping: float = _USUAL.damping
-    kernel: list[str] | str = Field([], description="Each as NAME:ALPHA,SIGMA.")
+    kernel: list[str] | str = Field(default=[], description="Each as NAME:ALPHA,SIGMA.")
     select: str | None = _one_of(allowed.SELECTIONS, None)
     size: int | None = None
     weight: list[str] | str = _any_of(allowed.WEIGHTS, list(_USUAL.weight))
@@ -52,7 +52,9 @@ class Entry(_Request):
 
     diagnosis: str | None = None
     concept: str | None = None
-    rank: StrictInt | None = Field(None, description="For ties. By default, its place in the list.")
+    rank: StrictInt | None = Field(
+        default=None, description="For ties. By default, its place in the list."
+    )
 
 
 class Differential(_Request):
@@ -60,30 +62,31 @@ class Differential(_Request):
     diagnoses: Annotated[list[str | Entry], Field(min_length=1)]
     role: str | None = None
     confidence: float | None = None
-    response_time: float | None = Field(None, description="In seconds.")
+    response_time: float | None = Field(default=None, description="In seconds.")
 
 
 class LinkRequest(_Request):
     """Give either one case's `differentials`, or the rows of a table as `responses`."""
 
-    case_id: Identifier = Field("1", description="The case that `differentials` are for.")
+    case_id: Identifier = Field(default="1", description="The case that `differentials` are for.")
     differentials: Annotated[list[Differential], Field(min_length=1)] | None = Field(
-        None, description="Each respondent's `respondent_id` and `diagnoses`, the likeliest first."
+        default=None,
+        description="Each respondent's `respondent_id` and `diagnoses`, the likeliest first.",
     )
     responses: Annotated[list[Row], Field(min_length=1)] | None = Field(
-        None, description="Instead, the rows of a responses table, for any number of cases."
+        default=None, description="Instead, the rows of a responses table, for any number of cases."
     )
-    method: Options = Field(Options(), description="Options by name, such as `similarity`.")
+    method: Options = Field(default=Options(), description="Options by name, such as `similarity`.")
 
 
 class AggregateRequest(LinkRequest):
     """Give either one case's `differentials`, or the rows of a table as `responses`."""
 
     respondents: Annotated[list[Row], Field(min_length=1)] | None = Field(
-        None, description="The rows of a respondents table: roles and track records."
+        default=None, description="The rows of a respondents table: roles and track records."
     )
-    model: StrictBool = Field(False, description="Rank with the model of `serve --model`.")
-    save: StrictBool = Field(False, description="Save the run in the store.")
+    model: StrictBool = Field(default=False, description="Rank with the model of `serve --model`.")
+    save: StrictBool = Field(default=False, description="Save the run in the store.")
 
     model_config = ConfigDict(
         json_schema_extra={
@@ -110,8 +113,8 @@ class Ranked(BaseModel):
     score: float
     votes: int
     own_score: float | None = Field(description="The part of the score owed to its own votes.")
-    probability: float | None = Field(None, description="Only with a model.")
-    in_set: bool | None = Field(None, description="Only with a model.")
+    probability: float | None = Field(default=None, description="Only with a model.")
+    in_set: bool | None = Field(default=None, description="Only with a model.")
 
 
 class AggregateReply(BaseModel):

@@ -1,16 +1,18 @@
+from collections.abc import Callable
 from typing import Any
 
 import click
 
 from cdx_sem.base.extras import require
 from cdx_sem.cli.feedback import note
+from cdx_sem.cli.output import Command
 from cdx_sem.cli.space_options import store_option
 from cdx_sem.web.settings import TOKEN_VARIABLE, Settings
 
 _USUAL = Settings()
 
 
-def _option(flag: str, text: str, **settings: Any) -> Any:
+def _option(flag: str, text: str, **settings: Any) -> Callable[[Command], Command]:
     default = getattr(_USUAL, flag.removeprefix("--").replace("-", "_"))
     return click.option(flag, default=default, show_default=bool(default), help=text, **settings)
 

@@ -110,8 +110,8 @@ def _unmerged(page: Any, merged: list[tuple[bytes, bytes, bytes]]) -> Iterator[l
         for column, (text, _) in carried.items() if any(row) else ():
             row += [""] * (column + 1 - len(row))
             row[column] = text
-        for column, last in starting.get(number, ()):
-            carried[column] = (row[column] if column < len(row) else "", last)
+        for column, end in starting.get(number, ()):
+            carried[column] = (row[column] if column < len(row) else "", end)
         yield row
 
 

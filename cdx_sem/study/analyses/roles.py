@@ -55,7 +55,7 @@ def roles(setting: Setting) -> Finding:
     scored = run_trials(setting.crowd, cases, [arm], setting.credit)[0]
 
     def values(of: Sequence[Mix]) -> Floats:
-        return scored[:, [mixes.index(mix) for mix in of]]
+        return np.take(scored, [mixes.index(mix) for mix in of], axis=1)
 
     names = [style.shortened(role, 30) for role in pair]
     first = Series(f"{names[0]} only", values([(size, 0) for size in sizes]))
