@@ -16,10 +16,11 @@ Findings = dict[int, Found]
 
 def merge(into: Findings, more: Findings, credit: float = 1.0, method: str = "") -> None:
     """Keep each concept's best score."""
-    for concept, (score, own_method) in more.items():
-        score *= credit
+    is_unchanged = credit == 1 and not method
+    for concept, found in more.items():
+        score = found.score * credit
         if concept not in into or score > into[concept].score:
-            into[concept] = Found(score, method or own_method)
+            into[concept] = found if is_unchanged else Found(score, method or found.method)
 
 
 def best_score(findings: Findings) -> float:

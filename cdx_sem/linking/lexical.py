@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from cdx_sem.base.collector import collector_paused
 from cdx_sem.graph.graph import Graph
@@ -26,6 +26,7 @@ class LexicalLinker:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
         self.composites = Composites(graph)
+        self._target = lru_cache(maxsize=1 << 14)(partial(target_at, graph))
         self._proposal = lru_cache(maxsize=1 << 17)(self._propose)
 
     def propose(self, texts: Sequence[str]) -> list[Proposal]:
@@ -42,7 +43,7 @@ class LexicalLinker:
     def decide(self, text: str, findings: Findings) -> Proposal:
         """Link the text to its best finding, or abstain."""
         candidates = tuple(
-            Candidate(target_at(self._graph, concept), found.method, round(found.score, 3))
+            Candidate(self._target(concept), found.method, round(found.score, 3))
             for concept in ranked(findings)[:_MOST_CANDIDATES]
             if (found := findings[concept]).score >= weights.LEAST_SCORE
         )

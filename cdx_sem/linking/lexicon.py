@@ -1,6 +1,6 @@
 """The index of a graph's names: by word set, by term set, and by single term."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 
 import numpy as np
@@ -14,6 +14,7 @@ from cdx_sem.linking.tables import equivalents_checksum
 
 _VERSION = 6
 KEY_MASK = (1 << 63) - 1
+_PAGE_BITS = 49
 
 
 class Vocabulary:
@@ -26,6 +27,9 @@ class Vocabulary:
         self._codes = arrays[f"{name}_codes"].data
         self._keys = arrays[f"{name}_keys"].data
         self._rows = arrays[f"{name}_rows"].data
+        # Keys are random, so their first bits say within a few places where they stand.
+        pages = np.arange((KEY_MASK >> _PAGE_BITS) + 2)
+        self._pages = np.searchsorted(arrays[f"{name}_keys"] >> _PAGE_BITS, pages).data
 
     def rows(self, strings: Iterable[str]) -> list[int]:
         """The rows filed under exactly this set of strings."""
@@ -38,11 +42,11 @@ class Vocabulary:
         key &= KEY_MASK
         if not key:
             return []
-        start = bisect_left(self._keys, key)
-        end = start
-        while end < len(self._keys) and self._keys[end] == key:
-            end += 1
-        return self._rows[start:end].tolist()
+        start, end = self._pages[key >> _PAGE_BITS], self._pages[(key >> _PAGE_BITS) + 1]
+        start = bisect_left(self._keys, key, start, end)
+        if start == end or self._keys[start] != key:
+            return []
+        return self._rows[start : bisect_right(self._keys, key, start, end)].tolist()
 
 
 class Lexicon:

@@ -1,10 +1,13 @@
 """The concepts whose names share the most with a set of terms."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cdx_sem.graph.indexes import Kind
 from cdx_sem.linking import weights
@@ -50,7 +53,7 @@ class _Query:
     def __init__(self, lexicon: Lexicon, terms: Sequence[str]) -> None:
         self.costs: dict[int, float] = {}
         self.unknown: list[str] = []
-        self.particular = {term for term in terms if not weights.is_general(term)}
+        self.terms = terms
         for term in terms:
             number = lexicon.terms.numbers.get(term)
             if number is None:
@@ -67,6 +70,8 @@ class Matcher:
         self._lexicon = lexicon
         self._kinds = kinds
         self._strings = lexicon.terms.strings
+        self._postings = lru_cache(maxsize=1 << 13)(self._posted)
+        self._label = lru_cache(maxsize=1 << 14)(self._label_of)
 
     def equal(self, terms: Sequence[str]) -> dict[int, Match]:
         """By concept, the names with just these terms, light ones aside."""
@@ -100,8 +105,7 @@ class Matcher:
 
     def contradicts(self, terms: Sequence[str], concept: int) -> bool:
         """Whether the concept's label contradicts terms that none of its names has."""
-        label = {self._strings[number] for number in self._lexicon.label_terms[concept]}
-        label.difference_update(terms)
+        label = self._label(concept).difference(terms)
         if not label:
             return False
         own = {self._strings[number] for number in self._lexicon.concept_terms[concept]}
@@ -118,25 +122,30 @@ class Matcher:
         total = left = sum(map(query.costs.__getitem__, telling))
         leads = []
         for number in telling:
-            forms = lexicon.term_forms[number]
-            np.add.at(shared, forms, np.uint16(_STEPS * lexicon.weights[number]))
+            forms, steps = self._postings(number)
+            np.add.at(shared, forms, steps)
             if left > _MINOR_SHARE * total:  # Sharing only the commonest terms is not enough.
                 leads.append(forms)
             left -= query.costs[number]
-        forms = np.concatenate(leads, dtype=np.intp)
-        scores = shared.take(forms) / (lexicon.form_weights.take(forms) + np.float32(total))
+        forms = np.concatenate(leads)
+        scores = shared.take(forms) / (lexicon.form_weights.take(forms) + total)
         wanted = most * len(leads)
         if not searching:
-            kept = (scores >= _NEARLY_AS_GOOD * scores.max()).nonzero()[0]
+            kept = (scores >= _NEARLY_AS_GOOD * scores[scores.argmax()]).nonzero()[0]
             forms, scores = forms.take(kept), scores.take(kept)
         if len(forms) > 8 * wanted:
             kept = (scores >= np.partition(scores, -wanted)[-wanted]).nonzero()[0]
             forms, scores = forms.take(kept), scores.take(kept)
-        ranked = forms.take(np.lexsort((forms, -scores))[:wanted]).tolist()
-        best = list(dict.fromkeys(ranked))[:most]
+        ranked = sorted(set(zip((-scores).tolist(), forms.tolist(), strict=True)))
+        best = [form for _, form in ranked[:most]]
         if len(leads[0]) <= _RARE_FORMS:
             best += [form for form in leads[0].tolist() if form not in best]
         return best
+
+    def _posted(self, term: int) -> tuple[NDArray[np.intp], np.uint16]:
+        """The forms that have a term, and its weight, in the types that numpy need not convert."""
+        forms = self._lexicon.term_forms[term].astype(np.intp)
+        return forms, np.uint16(_STEPS * self._lexicon.weights[term])
 
     def _scored(self, query: _Query, forms: list[int]) -> dict[int, Match]:
         found: dict[int, Match] = {}
@@ -164,12 +173,11 @@ class Matcher:
                 shared += lexicon.weights[number]
         said_cost = query.unknown_cost
         own = lexicon.concept_terms[concept] if said else []
-        inherited = lexicon.inherited_terms[concept] if said else []
         for number, cost in said.items():
             if number in own:
                 shared += _OWN_SHARED * cost
                 cost *= _OWN
-            elif number in inherited:
+            elif number in lexicon.inherited_terms[concept]:
                 cost *= _INHERITED
             said_cost += cost
         missed = (
@@ -180,36 +188,42 @@ class Matcher:
         score: float = (
             shared / (shared + missed) * lexicon.form_merits[form] * self._prominence(concept)
         )
-        return self._checked(query, concept, score, [*said], named) if score > least else 0.0
-
-    def _checked(
-        self, query: _Query, concept: int, score: float, said: list[int], named: list[int]
-    ) -> float:
-        """A synonym may leave out what the label makes plain, so both are held against the text."""
-        lexicon, strings = self._lexicon, self._strings
-        own = lexicon.concept_terms[concept] if said else []
-        foreign = query.unknown + [strings[n] for n in said if n not in own]
-        label = [strings[n] for n in lexicon.label_terms[concept] if n not in query.costs]
-        score *= _unsaid(label)
-        if _SYNDROME in foreign and self._kinds[concept] == Kind.FINDING:
-            score *= _FINDING_FOR_SYNDROME
-        if named and any(map(weights.is_head, foreign)):
-            score *= _OTHER_HEAD
-        if contradict(foreign, label):
+        if score <= least:
             return 0.0
-        if named and (said or foreign):
-            unmatched = query.unknown + [strings[n] for n in said]
-            extra = [strings[n] for n in named]
-            if contradict(unmatched, extra) or _only_akin(query, unmatched, extra):
-                return 0.0
-        return score
+        foreign = query.unknown + [self._strings[n] for n in said if n not in own]
+        label = self._label(concept).difference(query.terms)
+        score *= self._doubt(concept, foreign, label, bool(named))
+        if score <= least or contradict(foreign, label):
+            return 0.0
+        return 0.0 if named and (said or foreign) and self._clash(query, said, named) else score
+
+    def _clash(self, query: _Query, said: Iterable[int], named: Iterable[int]) -> bool:
+        """Whether the terms that only the text has, and only the name, rule the name out."""
+        unmatched = [*query.unknown, *map(self._strings.__getitem__, said)]
+        extra = list(map(self._strings.__getitem__, named))
+        return contradict(unmatched, extra) or _only_akin(query, unmatched, extra)
+
+    def _doubt(self, concept: int, foreign: list[str], label: frozenset[str], named: bool) -> float:
+        """A synonym may leave out what the label makes plain, so both are held against the text.
+
+        `foreign` has the terms that the concept lacks, and `label` those that the text lacks.
+        """
+        factor = _unsaid(label) if label else 1.0
+        if _SYNDROME in foreign and self._kinds[concept] == Kind.FINDING:
+            factor *= _FINDING_FOR_SYNDROME
+        if named and any(map(weights.is_head, foreign)):
+            factor *= _OTHER_HEAD
+        return factor
+
+    def _label_of(self, concept: int) -> frozenset[str]:
+        return frozenset(map(self._strings.__getitem__, self._lexicon.label_terms[concept]))
 
     def _prominence(self, concept: int) -> float:
         """Just under 1. A concept with many names is one that people often speak of."""
         return 1 - _PROMINENCE / (1 + math.log(self._lexicon.name_counts[concept]))
 
 
-def _unsaid(label: list[str]) -> float:
+def _unsaid(label: frozenset[str]) -> float:
     """What is left of a score, given the terms of the concept's label that the text lacks."""
     if not weights.PREDISPOSITIONS.isdisjoint(label):
         return _MERE_RISK
@@ -220,5 +234,6 @@ def _unsaid(label: list[str]) -> float:
 
 def _only_akin(query: _Query, said: list[str], named: list[str]) -> bool:
     """Whether each is about something else, as cancers of the colon and of the kidney are."""
-    shares_nothing = bool(query.particular) and query.particular.issubset(said)
+    particular = set(filterfalse(weights.is_general, query.terms))
+    shares_nothing = bool(particular) and particular.issubset(said)
     return shares_nothing and not all(map(weights.is_general, named))

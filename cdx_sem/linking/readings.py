@@ -32,11 +32,11 @@ _MAY_HEDGE = re.compile(
 )
 _DENIED = re.compile(
     r"^\W*(?:no|not|never|without|denies|negative for|absence of evidence)\b"
-    r"|\b(?:ruled out|excluded)\W*$"
     r"|^\W*(?:none|nil|null|nothing|n\W?a|unknown|unsure|unclear|others?|normal|healthy|same|test"
     r"|tbd|idk|(?:i )?(?:do not|don.?t) know)\W*$",
     re.IGNORECASE,
 )
+_EXCLUDED = re.compile(r"\b(?:ruled out|excluded)\W*$", re.IGNORECASE)
 _NEGATED_CLAUSE = re.compile(r"\b(?:without|but not|not|no)\b[^,;()]*", re.IGNORECASE)
 _SHORTHAND = [
     (re.compile(r"\bw/o\b", re.IGNORECASE), " without "),
@@ -126,12 +126,15 @@ def plain(text: str) -> str:
 
 def is_denied(text: str) -> bool:
     """Whether a plain text says that its diagnosis is not the case, or gives none."""
-    return _DENIED.search(text) is not None
+    if _DENIED.match(text):
+        return True
+    small = text.lower()
+    return ("ruled" in small or "excluded" in small) and _EXCLUDED.search(text) is not None
 
 
 def outline(text: str) -> list[Reading]:
     """The text without its brackets, and then what is in them; nothing if it has none."""
-    asides = _ASIDE.findall(text)[:_MOST_PARTS]
+    asides = _ASIDE.findall(text)[:_MOST_PARTS] if "(" in text or "[" in text else []
     if not asides:
         return []
     head = Reading(_ASIDE.sub(" ", text), _HEAD)

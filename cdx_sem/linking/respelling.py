@@ -88,9 +88,9 @@ class Respeller:
     def _joined(self, words: Sequence[str]) -> list[Spelling]:
         known = self._lexicon.words.numbers
         found = []
-        for at, joined in enumerate(words):
-            for end in range(at + 2, min(at + 3, len(words)) + 1):
-                joined += words[end - 1]
+        for at, joined in enumerate(words[:-1]):
+            for end, following in enumerate(words[at + 1 : at + 3], at + 2):
+                joined += following
                 if joined in known and words[at] not in STOP_WORDS:
                     found.append(Spelling((*words[:at], joined, *words[end:]), _JOINED))
         return found

@@ -17,6 +17,7 @@ _NARROWER = 0.75
 _LABELLED = 0.78
 _BROADER = 0.88
 _SYMBOLIC = 0.7
+"""The lowest of these shares."""
 _FITS = 0.9
 _RARE = 8.0
 _LOSS = 0.05
@@ -42,7 +43,7 @@ class Specificity:
             return findings
         first, *others = ranked(findings)[:_COMPARED]
         best = findings[first].score
-        if best >= 1:
+        if best >= 1 or findings[others[0]].score < _SYMBOLIC * best:
             return findings
         said = self._said(words)
         tests = [(self._is_narrower, said)]
@@ -90,7 +91,7 @@ class Specificity:
 
     def _symbols(self, text: str) -> Said:
         """The rare words in capitals, outside brackets, where acronyms stand."""
-        found = [] if text.isupper() else _SYMBOL.findall(text)
+        found = [] if text.isupper() or text[1:].islower() else _SYMBOL.findall(text)
         numbers = map(self._lexicon.terms.numbers.get, map(str.lower, found))
         return {n for n in numbers if n is not None and self._lexicon.weights[n] >= _RARE}
 
