@@ -26,6 +26,12 @@ _STATUSES: dict[type[CdxError], int] = {
     StoreError: 409,
 }
 _MOST_PROBLEMS = 5
+_UNION_BRANCHES = ("str", "int", "float", "bool", "list[str]", "Entry")
+"""Pydantic puts these in a problem's place, though the request has no such fields."""
+_INSTEAD_OF_OPTION = {
+    "--column": "The server has no --column: use our column names, or the command line.",
+    "--respondents": "The server reads no files: /api/aggregate takes that table as `respondents`.",
+}
 
 
 def refusal(
@@ -54,10 +60,27 @@ def _described(error: Exception) -> tuple[int, str, Mapping[str, str]]:
     if isinstance(error, HTTPException):
         return error.status_code, error.detail, error.headers or {}
     if isinstance(error, RequestValidationError):
-        problems = [
-            f"{'.'.join(map(str, each['loc']))}: {each['msg']}."
-            for each in error.errors()[:_MOST_PROBLEMS]
-        ]
-        return 422, " ".join(problems), {}
+        if isinstance(error.body, bytes):
+            return 415, "Post JSON, with the header `Content-Type: application/json`.", {}
+        return 422, " ".join(_problems(error)), {}
     status = next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), 500)
-    return status, str(error), {"Retry-After": "5"} if status == 503 else {}
+    message = str(error)
+    instead = [advice for option, advice in _INSTEAD_OF_OPTION.items() if option in message]
+    return status, " ".join([message, *instead]), {"Retry-After": "5"} if status == 503 else {}
+
+
+def _problems(error: RequestValidationError) -> list[str]:
+    """One for each place. Of a value that may have several types, the deepest says most."""
+    by_place: dict[str, str] = {}
+    for each in error.errors()[: _MOST_PROBLEMS * len(_UNION_BRANCHES)]:
+        if each["type"] == "json_invalid" and each["loc"]:
+            reason = each["ctx"]["error"].removesuffix(" at")
+            return [f"The body is not valid JSON: {reason} at character {each['loc'][-1] + 1}."]
+        place = ".".join(str(part) for part in each["loc"] if part not in _UNION_BRANCHES)
+        by_place.setdefault(place, each["msg"])
+    problems = [
+        f"{place}: {message}."
+        for place, message in by_place.items()
+        if not any(other.startswith(f"{place}.") for other in by_place)
+    ]
+    return problems[:_MOST_PROBLEMS]

@@ -1,5 +1,6 @@
 """/api gives what the library gives."""
 
+import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -95,6 +96,9 @@ def test_search(server):
         ({"responses": [{"who": "a"}]}, "responses"),
         ({**COUGH, "method": {"damping": 1}}, "damping"),
         ({**COUGH, "method": {"rankscore": "1"}}, "rankscore"),
+        # The library's remedies name options of the command line.
+        ({"responses": [{"who": "a"}]}, "The server has no --column"),
+        ({**COUGH, "method": {"weight": "track-record"}}, "takes that table as `respondents`"),
         ({**COUGH, "save": "no"}, "save"),
         ({**COUGH, "model": True}, "no model"),
         # Nothing names a file, or a model to download.
@@ -133,6 +137,33 @@ def test_awkward_json_is_no_server_error(server, path, content):
     reply = server.client.post(path, content=content, headers={"Content-Type": "application/json"})
     assert reply.status_code < 500
     assert reply.is_success or reply.json()["error"]
+
+
+@pytest.mark.parametrize("headers", [{}, {"Content-Type": "application/x-www-form-urlencoded"}])
+def test_json_without_its_content_type_is_told_of_the_header(server, headers):
+    reply = server.client.post("/api/aggregate", content=json.dumps(COUGH), headers=headers)
+    assert reply.status_code == 415
+    assert "Content-Type: application/json" in reply.json()["error"]
+
+
+def test_broken_json_is_told_why_and_where(server):
+    headers = {"Content-Type": "application/json"}
+    reply = server.client.post("/api/link", content='{"a" 1}', headers=headers)
+    said = "The body is not valid JSON: Expecting ':' delimiter at character 6."
+    assert (reply.status_code, reply.json()["error"]) == (422, said)
+
+
+@pytest.mark.parametrize(
+    ("entry", "said"),
+    [
+        ({"text": "Asthma"}, ".text: Extra inputs are not permitted."),
+        ({"concept": 100016}, ".concept: Input should be a valid string."),
+        (None, ": Input should be a valid string."),
+    ],
+)
+def test_a_mistaken_entry_is_reported_once_at_its_own_place(server, entry, said):
+    reply = server.client.post("/api/link", json={"differentials": differentials({"a": [entry]})})
+    assert reply.json()["error"] == f"body.differentials.0.diagnoses.0{said}"
 
 
 def test_clients_at_once_get_their_own_answers(server):
