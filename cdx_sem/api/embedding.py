@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from cdx_sem.api.space import Space
 from cdx_sem.base.method import Method
+from cdx_sem.base.notices import warn
 from cdx_sem.graph.name_embedding import embed_names
 from cdx_sem.results.tables import Cell, Table
 from cdx_sem.similarity import rotate, text
@@ -56,6 +57,8 @@ def rotate_summary(space: Space, settings: Settings, device: str) -> Table:
     record = train_rotate(graph, settings, device)
     kernel = rotate.build(graph, Method()).calibration
     details = {name: record.details[name] for name in _ROTATE_DETAILS}
+    if not details["held_out"]:
+        warn("The graph has too few relations to hold any out, so the vectors are untested.")
     return _one_row(dimensions=settings.dimensions, **details, **vars(kernel))
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from cdx_sem.aggregation.arrays import Floats
 from cdx_sem.aggregation.metrics import METRICS, MRR
-from cdx_sem.base.notices import warn
+from cdx_sem.base.notices import count, warn
 from cdx_sem.results.accuracy import number
 from cdx_sem.results.tables import Cell, Table
 from cdx_sem.study import style
@@ -66,8 +66,8 @@ def compare(setting: Setting, comparisons: Sequence[Comparison]) -> list[Result]
     results = list(map(Result, comparisons, counts, found.mean, found.low, found.high))
     if min(counts) < 2 * LEAST_CLUSTERS:
         warn(
-            f"Some comparisons rest on only {min(counts)} distinct answers. With fewer than "
-            f"{2 * LEAST_CLUSTERS} the figures' intervals are too narrow, and with fewer than "
+            f"Some comparisons rest on only {count(min(counts), 'distinct answer')}. With fewer "
+            f"than {2 * LEAST_CLUSTERS} the figures' intervals are too narrow, and with fewer than "
             f"{LEAST_CLUSTERS} the opening table gives none."
         )
     methods = [each for each in results if each.comparison.against == BASELINE]

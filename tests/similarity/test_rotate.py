@@ -201,6 +201,8 @@ def test_training_leaves_the_callers_random_state_alone(triples):
 def test_vectors_are_used_without_pytorch_until_the_graph_changes(cli, toy_store):
     trained = cli("kg", "embed", "rotate", "--store", toy_store, "--format", "json")
     assert json.loads(trained.stdout)[0]["dimensions"] == 512
+    assert json.loads(trained.stdout)[0]["mrr"] is None
+    assert "too few relations to hold any out" in trained.stderr
     command = ["kg", "similarity", "100012", "100013", "100040", "--similarity", "rotate"]
     command += ["--store", str(toy_store), "--format", "json"]
     script = "import sys; sys.modules['torch'] = None; from cdx_sem.cli import main; main()"

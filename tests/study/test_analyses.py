@@ -151,6 +151,7 @@ def test_bare_data_loses_only_what_it_cannot_support(space):
     assert set(found.figures) == {"case-paths", "concept-subgraph"}
     assert set(found.table.verdict) == {"too few cases"}
     assert "too few" in found.conclusion
+    assert any("only 1 distinct answer." in each for each in found.warnings)
     for analysis, reason in {
         "The plots (their numbers are given)": 'pip install ".[study]"',
         "Roles and mixed groups": "no respondent has one",
@@ -179,6 +180,13 @@ def test_a_selection_falls_back_to_the_sizes_that_its_signal_reaches(space, crow
     assert found.tables["fastest-selection"]["size"].unique().tolist() == [1, 2, 3]
     assert ",".join(map(str, found.tables["rank-scores"]["size"].unique())) == sizes
     assert "roles" in found.tables
+
+
+@pytest.mark.parametrize("options", [{"sizes": 6}, {"sizes": 3, "pool": 3}, {"pool": 1}])
+def test_a_selection_without_a_choice_is_left_out_and_not_also_warned_of(space, crowd, options):
+    found = study(space, *crowd(cases=12), groups=2, skip=only("confidence"), **options)
+    assert "nothing to select" in found.left_out["Selection by confidence"]
+    assert not [each for each in found.warnings if "selects nobody" in each]
 
 
 def test_the_graphs_are_of_the_case_and_concept_asked_for(space):

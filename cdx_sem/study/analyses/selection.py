@@ -7,7 +7,7 @@ import numpy as np
 from cdx_sem.aggregation.arrays import Floats
 from cdx_sem.aggregation.selection import SELECTIONS
 from cdx_sem.base.errors import InputError
-from cdx_sem.evaluation.groups import Design, Grouping, design
+from cdx_sem.evaluation.groups import Design, Grouping, design, usual_size
 from cdx_sem.evaluation.sizes import WHOLE
 from cdx_sem.evaluation.trials import Arm, baseline, run_trials
 from cdx_sem.pooling.history import HISTORY_SIGNALS
@@ -30,11 +30,6 @@ def selection(setting: Setting, select: str) -> Finding:
     signal = SELECTIONS[select].signal
     plan = _plan(setting, select, signal)
     choosing = [size for size in plan.sizes if size < plan.needed]
-    if not choosing:
-        raise InputError(
-            f"There is nothing to select: the pool of {plan.needed} is no larger than the group. "
-            "It needs cases with more respondents, or a --pool above --sizes."
-        )
     at_random, chosen = _at_random(setting, plan, signal), _scored(setting, plan, plan.chosen)
     label, merit = _WORDING[select]
     series = Series(label, chosen, uses_history=signal in HISTORY_SIGNALS)
@@ -67,9 +62,16 @@ def _at_random(setting: Setting, plan: Design, signal: str) -> Floats:
 def _plan(setting: Setting, select: str, signal: str) -> Design:
     """As asked, unless no case has that many respondents with the signal."""
     values, asked = setting.crowd.signal(signal), setting.sampling
-    most = max(np.isfinite(values[case.number]).sum() for case in setting.cases)
+    available = [int(np.isfinite(values[case.number]).sum()) for case in setting.cases]
     if asked.sizes == (WHOLE,):
         asked = replace(asked, sizes=None)
-    if max(asked.pool or 1, *(asked.sizes or (1,))) > most:
+    if max(asked.pool or 1, *(asked.sizes or (1,))) > max(available):
         asked = replace(asked, sizes=None, pool=None)
+    sizes = asked.sizes or (1,)
+    pool = asked.pool or max(usual_size(available), *sizes)
+    if min(sizes) >= pool and max(available):
+        raise InputError(
+            f"There is nothing to select: the pool of {pool} is no larger than the group. "
+            "It needs cases with more respondents, or a --pool above --sizes."
+        )
     return design(setting.crowd, asked, select)
