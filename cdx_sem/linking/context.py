@@ -20,10 +20,10 @@ from cdx_sem.linking.proposal import Proposal
 from cdx_sem.linking.slate import Leanings, Slate
 from cdx_sem.responses.records import Differential
 
-_ANCHOR = 0.8
+_ANCHOR = 0.7
 """The least score of a link that others may lean on."""
 _BONUS = 0.15
-_CROWD = 0.075
+_CROWD = 0.15
 _SPELT_OUT = 0.85
 _SUREST_BY_CONTEXT = 0.85
 _NEVER = -np.inf

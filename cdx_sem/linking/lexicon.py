@@ -12,7 +12,7 @@ from cdx_sem.graph.graph import Graph
 from cdx_sem.graph.packed import Lists
 from cdx_sem.linking.tables import equivalents_checksum
 
-_VERSION = 6
+_VERSION = 7
 KEY_MASK = (1 << 63) - 1
 _PAGE_BITS = 49
 

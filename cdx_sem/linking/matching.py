@@ -32,6 +32,9 @@ _OTHER_HEAD = 0.9
 # Factors for a label that restricts where the text does not, and for one that names a mere risk.
 _UNSAID_RESTRICTION = 0.92
 _MERE_RISK = 0.62
+_OTHER_WORD = 0.8
+"""The factor for a name that has another telling word in place of one of a brief text's."""
+_BRIEF = 3
 _FINDING_FOR_SYNDROME = 0.85
 _SYNDROME = stem("syndrome")
 _STEPS = 16
@@ -195,13 +198,21 @@ class Matcher:
         score *= self._doubt(concept, foreign, label, bool(named))
         if score <= least or contradict(foreign, label):
             return 0.0
-        return 0.0 if named and (said or foreign) and self._clash(query, said, named) else score
+        if named and (said or foreign):
+            score *= self._exchange(query, said, named, foreign)
+        return score
 
-    def _clash(self, query: _Query, said: Iterable[int], named: Iterable[int]) -> bool:
-        """Whether the terms that only the text has, and only the name, rule the name out."""
+    def _exchange(
+        self, query: _Query, said: Iterable[int], named: Iterable[int], foreign: list[str]
+    ) -> float:
+        """What is left of a score where the text and the name each have terms of their own."""
         unmatched = [*query.unknown, *map(self._strings.__getitem__, said)]
         extra = list(map(self._strings.__getitem__, named))
-        return contradict(unmatched, extra) or _only_akin(query, unmatched, extra)
+        if contradict(unmatched, extra) or _only_akin(query, unmatched, extra):
+            return 0.0
+        if len(query.terms) <= _BRIEF and _is_telling(foreign) and _is_telling(extra):
+            return _OTHER_WORD
+        return 1.0
 
     def _doubt(self, concept: int, foreign: list[str], label: frozenset[str], named: bool) -> float:
         """A synonym may leave out what the label makes plain, so both are held against the text.
@@ -236,4 +247,8 @@ def _only_akin(query: _Query, said: list[str], named: list[str]) -> bool:
     """Whether each is about something else, as cancers of the colon and of the kidney are."""
     particular = set(filterfalse(weights.is_general, query.terms))
     shares_nothing = bool(particular) and particular.issubset(said)
-    return shares_nothing and not all(map(weights.is_general, named))
+    return shares_nothing and _is_telling(named)
+
+
+def _is_telling(terms: list[str]) -> bool:
+    return not all(map(weights.is_general, terms))

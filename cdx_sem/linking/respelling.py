@@ -10,7 +10,7 @@ from typing import NamedTuple
 from cdx_sem.linking.lexicon import Lexicon
 from cdx_sem.linking.normalise import STOP_WORDS
 from cdx_sem.linking.spelling import Speller
-from cdx_sem.linking.tables import abbreviations
+from cdx_sem.linking.tables import abbreviations, equivalents
 from cdx_sem.linking.terms import terms
 
 _MOST = 8
@@ -34,6 +34,7 @@ class Respeller:
         self._lexicon = lexicon
         self._speller = Speller(lexicon)
         self._abbreviations = abbreviations()
+        self._listed = {word for wording, _ in equivalents() for word in wording}
         self._choices = lru_cache(maxsize=1 << 16)(self._word_choices)
 
     def spellings(self, words: Sequence[str]) -> list[Spelling]:
@@ -66,12 +67,14 @@ class Respeller:
         if word in self._abbreviations and word not in _ORDINARY_WORDS:
             first, *later = self._abbreviations[word].senses
             expanded = [Spelling(first, _EXPANDED), *(Spelling(s, _LATER_SENSE) for s in later)]
-            return [typed, *expanded] if word in self._lexicon.words.numbers else expanded
+            is_word = word in self._lexicon.words.numbers or word in self._listed
+            return [typed, *expanded] if is_word else expanded
         if word in self._lexicon.words.numbers or word in STOP_WORDS:
             numbered = _LETTERS_AND_DIGITS.fullmatch(word) and len(word) > 4
             return [typed, *self._split(word)] if numbered else [typed]
         corrected = [Spelling((other,), c) for other, c in self._speller.corrections(word)]
-        if all(term in self._lexicon.terms.numbers for term in terms([word])):
+        known = self._lexicon.terms.numbers
+        if word in self._listed or all(term in known for term in terms([word])):
             return [typed, *corrected]
         return corrected + self._split(word) or [typed]
 

@@ -20,7 +20,7 @@ class Leanings:
     entries: NDArray[np.intp]
     """The entries that have a choice. The arrays below have a row for each, by option."""
     named: NDArray[np.float32]
-    """[member, slot]: 1 where the member named that target beyond doubt."""
+    """[member, slot]: 1 where the member named that target clearly."""
     own: NDArray[np.float32]
     """1 where the entry's own member is among the backers but does not count."""
     alone: NDArray[np.float32]

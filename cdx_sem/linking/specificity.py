@@ -19,6 +19,7 @@ _BROADER = 0.88
 _SYMBOLIC = 0.7
 """The lowest of these shares."""
 _FITS = 0.9
+"""A kind that scores this does not give way to its parent."""
 _RARE = 8.0
 _LOSS = 0.05
 _SYMBOL = re.compile(r"(?<![(\[])\b[A-Z][A-Z\d]{2,}\b")
@@ -70,11 +71,11 @@ class Specificity:
             fits = said.issubset(own[other]) and self._adds(said, labels[other], labels[first])
         return fits and first in ancestors(self._graph, other)
 
-    def _has_symbol(self, symbols: Said, first: int, other: int, share: float) -> bool:
+    def _has_symbol(self, said: Said, first: int, other: int, share: float) -> bool:
         """A gene picks out its own form of a disease, even one that is filed elsewhere."""
         return (
             share >= _SYMBOLIC
-            and not symbols.isdisjoint(self._lexicon.concept_terms[other])
+            and not said.isdisjoint(self._lexicon.concept_terms[other])
             and self._graph.concepts.kinds[other] == Kind.DISORDER
         )
 

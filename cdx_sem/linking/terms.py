@@ -40,7 +40,7 @@ _BAND = re.compile(r"(\w*\d)\.\d.*")
 _LONE_GREEK = re.compile(r"(?<![α-ω])[α-ω](?![α-ω])")
 _ENDING = re.compile(
     r"(?<=\w{3}[oy])(?:sis|tic)$|(?<=\w{3})ness$"
-    r"|(?<=\w{4})(?:ation|ated|ating|ative|ical|ious|eous|ion|ive|ing|ous|ial|eal|ism|ium|ity"
+    r"|(?<=\w{4})(?:ational|ional|ation|ated|ating|ative|ical|ious|eous|ion|ive|ing|ous|ial|eal|ism|ium|ity"
     r"|icus|icum|ica|alis|aris|osus|osum|osa|ately|ate|ian"
     r"|ed|al|ar|ic|ia|um|us|ea|[aeiy])$"
 )

@@ -56,3 +56,15 @@ def test_a_disorder_of_the_same_terms_outranks_a_synonym_of_a_finding(family, la
 def test_a_choice_is_not_the_disease_that_combines_its_sides(family, labels):
     graph = family("Thalassemia", "Sickle cell disease", "Sickle cell-thalassemia disorder")
     assert labels(graph, ["thalassemia or sickle cell disease"]) == ["Thalassemia"]
+
+
+def test_a_brief_text_is_not_moved_to_another_site(family, labels):
+    others = [f"Popliteal {word}" for word in ("cyst", "pain", "ulcer")]
+    graph = family("Renal artery aneurysm", "Renal cyst", "Renal pain", *others)
+    assert labels(graph, ["popliteal artery aneurysm"]) == [None]
+
+
+def test_everyday_words_that_the_graph_lacks_are_not_taken_for_slips(family, labels):
+    graph = family("Gastroenteritis", "Influenza", "Postconcussional syndrome")
+    typed = ["stomach flu", "post-concussion syndrome"]
+    assert labels(graph, typed) == ["Gastroenteritis", "Postconcussional syndrome"]
