@@ -33,6 +33,7 @@ _MAY_HEDGE = re.compile(
 _DENIED = re.compile(
     r"^\W*(?:no|not|never|without|denies|negative for|absence of evidence)\b"
     r"|^\W*(?:none|nil|null|nothing|n\W?a|unknown|unsure|unclear|others?|normal|healthy|same|test"
+    r"|(?:other|unknown) +(?:cause|condition|disease|disorder)s?"
     r"|tbd|idk|(?:i )?(?:do not|don.?t) know)\W*$",
     re.IGNORECASE,
 )

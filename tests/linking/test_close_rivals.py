@@ -58,6 +58,11 @@ def test_a_choice_is_not_the_disease_that_combines_its_sides(family, labels):
     assert labels(graph, ["thalassemia or sickle cell disease"]) == ["Thalassemia"]
 
 
+def test_other_causes_are_no_diagnosis(family, labels):
+    graph = family("Meningitis due to other causes", "Meningitis", "Viral meningitis")
+    assert labels(graph, ["other causes", "Other possible causes"]) == [None, None]
+
+
 def test_a_brief_text_is_not_moved_to_another_site(family, labels):
     others = [f"Popliteal {word}" for word in ("cyst", "pain", "ulcer")]
     graph = family("Renal artery aneurysm", "Renal cyst", "Renal pain", *others)
