@@ -55,8 +55,11 @@ def run_trials(
     crowd: Crowd, cases: Sequence[Case], arms: Sequence[Arm], credit: str = "exact"
 ) -> Floats:
     """[arm, case, size, metric]: the mean over each case's groups. Arms need equally many sizes."""
+    from threadpoolctl import threadpool_limits
+
     results = []
-    with progress("Scoring groups", len(cases)) as advance:
+    # On matrices this small, BLAS's threads cost more than they gain.
+    with progress("Scoring groups", len(cases)) as advance, threadpool_limits(1, "blas"):
         for case in cases:
             results.append(_trial(case, arms, accepted_slots(crowd, case, credit)))
             advance(1)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from cdx_sem.aggregation.arrays import Flags, Floats
 from cdx_sem.base.errors import InputError
@@ -55,7 +56,7 @@ def fit_crowd(crowd: Crowd, method: Method, coverage: float, credit: str) -> Fit
     signals = usable_signals(examples.evidence)
     if "none" in method.similarity:
         signals = [name for name in signals if name != names.GENERALITY]
-    with progress("Fitting", OUTER_FOLDS + 1) as advance:
+    with progress("Fitting", OUTER_FOLDS + 1) as advance, threadpool_limits(1, "blas"):
         held_out = cross_validate(examples, signals, coverage, method.seed, advance)
         learned = learn(examples, np.ones(len(cases), bool), signals, method.seed)
     arms = [Arm(scorer, _whole) for scorer in (baseline(crowd), RuleScorer(crowd, Method()))]

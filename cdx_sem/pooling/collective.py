@@ -11,6 +11,7 @@ import numpy as np
 from cdx_sem.aggregation.arrays import Flags, Floats
 from cdx_sem.aggregation.ranking import shared_ranks
 from cdx_sem.aggregation.selection import SELECTIONS, best_first, generator, membership
+from cdx_sem.base.collector import collector_paused
 from cdx_sem.base.errors import UsageError
 from cdx_sem.base.method import Method
 from cdx_sem.base.notices import count, progress, warn
@@ -132,7 +133,7 @@ def collectives(crowd: Crowd, scorer: Scorer, method: Method) -> list[Collective
             f"In {count(short, 'case')} all respondents take part, being fewer than {method.size}."
         )
     result = []
-    with progress("Ranking", len(crowd.cases)) as advance:
+    with progress("Ranking", len(crowd.cases)) as advance, collector_paused():
         for case in crowd.cases:
             own_signals = {name: values[case.number] for name, values in signals.items()}
             group = _group(case, method, own_signals)

@@ -32,7 +32,8 @@ class Hop:
     def hops(self, a: Positions, b: Positions) -> Positions:
         """The length of each pair's shortest path; -1 where there is none, or a position is -1."""
         hops = np.full(len(a), -1, np.int32)
-        known = np.flatnonzero((a >= 0) & (b >= 0))
+        hops[(a == b) & (a >= 0)] = 0
+        known = np.flatnonzero((a >= 0) & (b >= 0) & (a != b))
         a, b = a[known], b[known]
         apart = self._anchors[a] != self._anchors[b]
         hops[known[~apart]] = path_lengths(self._neighbours, a[~apart], b[~apart])

@@ -49,7 +49,7 @@ def command(*arguments, **options):
 @pytest.mark.parametrize("work", ["load", "save"])
 def test_a_killed_writer_leaves_the_old_state_or_the_new(toy_store, work):
     old = cdx_sem.open(toy_store).aggregate(ROWS, save=True)
-    for calls in range(3, 200, 4):
+    for calls in range(3, 400, 11 if work == "load" else 5):
         status = command("-c", DYING, toy_store, work, calls).wait()
         workspace = cdx_sem.open(toy_store)
         assert workspace.runs.show(old.run_id).table.equals(old.table)

@@ -148,7 +148,7 @@ def test_a_failure_leaves_the_folder_as_it_was(
 
 def test_the_command_records_its_inputs_and_repeats_byte_for_byte(cli, space, tmp_path):
     store = ("--store", space.store.root)
-    cli("simulate", "-o", tmp_path, "--cases", 8, *store)
+    cli("simulate", "-o", tmp_path, "--cases", 14, *store)
     responses, gold = tmp_path / "simulated-responses.csv", tmp_path / "simulated-gold.csv"
     skip = [part for topic in TOPICS if topic != "ted" for part in ("--skip", topic)]
     common = ("study", responses, "--gold", gold, "--sizes", "1,2", "--groups", 5, *skip, *store)

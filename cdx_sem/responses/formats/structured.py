@@ -187,7 +187,7 @@ def read_frame(name: str, frame: Any, wanted: Wanted) -> Sheet:
     names = [
         " ".join(map(str, label)) if isinstance(label, tuple) else label for label in frame.columns
     ]
-    columns = (column.tolist() for _, column in frame.items())
+    columns = frame.to_numpy(dtype=object).T.tolist()
     return sheet_of_columns(name, names, columns, numbered(name, range(1, len(frame) + 1)), wanted)
 
 
