@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 from dataclasses import asdict, dataclass
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from cdx_sem.base.errors import StoreError
@@ -22,7 +23,7 @@ class Manifest:
     """The folder of the Oxigraph database, inside the store."""
     sources: tuple[Source, ...]
 
-    @property
+    @cached_property
     def graph_key(self) -> str:
         """Names the graph's content. Saving or deleting a run does not change it."""
         content = sorted((source.name, source.digest) for source in self.sources)
@@ -32,16 +33,7 @@ class Manifest:
 def read_manifest(root: Path) -> Manifest:
     path = root / FILE_NAME
     try:
-        stored = json.loads(path.read_bytes())
-        if stored["format_version"] > FORMAT_VERSION:
-            raise StoreError(
-                f"{root} is a store of format version {stored['format_version']}, written by "
-                f"cdx-sem {stored.get('written_by', '(unknown)')}. This is cdx-sem {__version__}, "
-                f"which reads up to version {FORMAT_VERSION}: upgrade it."
-            )
-        if not DATABASE_NAME.fullmatch(stored["database"]):
-            raise ValueError("it names no database")
-        return Manifest(stored["database"], tuple(Source(**each) for each in stored["sources"]))
+        return _parsed(path.read_bytes(), root)
     except (FileNotFoundError, NotADirectoryError):
         raise StoreError(
             f"There is no store at {root}. Check the path, or make one with: "
@@ -51,6 +43,20 @@ def read_manifest(root: Path) -> Manifest:
         raise StoreError(f"{path} cannot be read: {error.strerror}.") from None
     except (ValueError, KeyError, TypeError) as error:
         raise StoreError(f"{path} is damaged ({error}). Restore it from a backup.") from None
+
+
+@lru_cache(maxsize=8)
+def _parsed(content: bytes, root: Path) -> Manifest:
+    stored = json.loads(content)
+    if stored["format_version"] > FORMAT_VERSION:
+        raise StoreError(
+            f"{root} is a store of format version {stored['format_version']}, written by "
+            f"cdx-sem {stored.get('written_by', '(unknown)')}. This is cdx-sem {__version__}, "
+            f"which reads up to version {FORMAT_VERSION}: upgrade it."
+        )
+    if not DATABASE_NAME.fullmatch(stored["database"]):
+        raise ValueError("it names no database")
+    return Manifest(stored["database"], tuple(Source(**each) for each in stored["sources"]))
 
 
 def write_manifest(root: Path, manifest: Manifest) -> None:

@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -38,11 +39,18 @@ class Table:
         by_column = list(zip(*self.rows, strict=True)) or [()] * len(self.columns)
         arrays = {index: _array(cells) for index, cells in enumerate(by_column)}
         frame = pd.DataFrame(arrays, copy=False)
-        frame.columns = pd.Index(self.columns)
+        frame.columns = _index(self.columns).view()
         return frame
 
     def records(self) -> list[dict[str, Cell]]:
         return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
+
+
+@lru_cache(maxsize=32)
+def _index(columns: tuple[str, ...]) -> Any:
+    import pandas as pd
+
+    return pd.Index(columns)
 
 
 def _array(cells: Sequence[Cell]) -> Any:

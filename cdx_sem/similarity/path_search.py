@@ -15,13 +15,15 @@ def path_lengths(neighbours: Lists, a: Positions, b: Positions) -> Positions:
     """The length of each pair's shortest path; -1 where there is none."""
     lengths = np.empty(len(a), np.int32)
     if len(a):
-        a, b = _busier_first(a, b)
+        small = len(a) <= _FEW_PAIRS
+        if not small:
+            a, b = _busier_first(a, b)
         order = np.argsort(a, kind="stable")
         found = np.empty_like(lengths)
         scratch = np.zeros((5, len(neighbours)), np.int32)
         pairs = (a[order].astype(np.int32), b[order].astype(np.int32))
         arguments = (neighbours.starts, neighbours.values, *pairs, found, *scratch)
-        _SEARCH.run(*arguments, small=len(a) <= _FEW_PAIRS)
+        _SEARCH.run(*arguments, small=small)
         lengths[order] = found
     return lengths
 
