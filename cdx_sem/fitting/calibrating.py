@@ -50,7 +50,7 @@ def _fit_temperature(likelihood: Likelihood, utilities: Floats) -> Floats:
         loss, slope = likelihood.loss(scaled)
         return loss, terms @ evidence.row_sum(slope * scaled)
 
-    return penalised_minimum(objective, len(terms), _TEMPERATURE_PENALTY)
+    return penalised_minimum(objective, [0] * len(terms), _TEMPERATURE_PENALTY)
 
 
 def _fit_none(terms: Floats, missed: Flags, weights: Floats) -> Floats:
@@ -59,4 +59,4 @@ def _fit_none(terms: Floats, missed: Flags, weights: Floats) -> Floats:
         loss = weights @ (np.logaddexp(0, log_odds) - missed * log_odds)
         return float(loss), terms @ (weights * (calibration.logistic(log_odds) - missed))
 
-    return penalised_minimum(objective, len(terms), _NONE_PENALTY)
+    return penalised_minimum(objective, [0] * len(terms), _NONE_PENALTY)

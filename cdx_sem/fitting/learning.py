@@ -31,19 +31,22 @@ class Trainer:
     def __init__(self, examples: Examples, cases: Flags) -> None:
         self.likelihood = Likelihood(examples, cases)
         self._weighed: tuple[tuple[str, ...], Ranker, Floats, dict[str, Floats]] | None = None
+        self._last = Ranker()
 
     def fit(self, signals: Sequence[str]) -> tuple[Ranker, Floats]:
         """The ranker, and its utilities for all the cases, trained on or not."""
         evidence = self.likelihood.evidence
         of_votes = tuple(name for name in signals if name in (RELIABILITY, *VOTE_SIGNALS))
         if self._weighed is None or self._weighed[0] != of_votes:
-            ranker = fit_votes(self.likelihood, of_votes) if of_votes else Ranker()
+            ranker = fit_votes(self.likelihood, of_votes, self._last) if of_votes else Ranker()
             self._weighed = (of_votes, ranker, ranker.base(evidence), {})
         _, ranker, base, values = self._weighed
         of_concepts = [name for name in signals if name not in of_votes]
         for name in set(of_concepts) - set(values):
             values[name] = concept_signal(evidence, name, base)
-        return fit_concepts(self.likelihood, ranker, base, {n: values[n] for n in of_concepts})
+        chosen = {name: values[name] for name in of_concepts}
+        self._last, utilities = fit_concepts(self.likelihood, ranker, base, chosen, self._last)
+        return self._last, utilities
 
 
 def folds_by_answer(cluster: Ints, cases: Flags, folds: int, seed: int) -> list[Flags]:

@@ -19,6 +19,7 @@ from cdx_sem.fitting.signals import RELIABILITY, VOTE_SIGNALS
 
 PENALTY = 0.5
 _USUAL_SHARPNESS = 1.5
+_CURVATURE_PER_CASE = 0.2
 
 Objective = Callable[[Floats], tuple[float, Floats]]
 
@@ -48,8 +49,11 @@ class Likelihood:
         return self.weights * np.log(right), shares, right
 
 
-def fit_votes(likelihood: Likelihood, signals: Sequence[str]) -> Ranker:
-    """The penalty shrinks each respondent's reliability to their role's, and that to 0."""
+def fit_votes(likelihood: Likelihood, signals: Sequence[str], near: Ranker) -> Ranker:
+    """The penalty shrinks each respondent's reliability to their role's, and that to 0.
+
+    The search starts from `near`, which saves most of its steps when only one signal differs.
+    """
     evidence = likelihood.evidence
     names = [name for name in VOTE_SIGNALS if name in signals]
     columns = _matrix([evidence.vote_signals[name] for name in names], len(evidence.vote_cell))
@@ -71,9 +75,17 @@ def fit_votes(likelihood: Likelihood, signals: Sequence[str]) -> Ranker:
         by_role, by_person = np.bincount(role, each), np.bincount(person, each)
         return loss, np.concatenate([[slope @ log_base], columns @ of_vote, by_role, by_person])
 
-    (extra,), coefficients, of_role, of_person = np.split(
-        penalised_minimum(objective, int(ends[-1]) + len(people)), ends
-    )
+    start = [
+        near.sharpness - _USUAL_SHARPNESS,
+        *(near.votes.get(name, 0) for name in names),
+        *(reliable * near.roles.get(name, 0) for name in roles.tolist()),
+        *(reliable * near.respondents.get(name, 0) for name in people.tolist()),
+    ]
+    # What all the cases bear on is far more sharply determined than one respondent's reliability.
+    curvature = np.full(len(start), _CURVATURE_PER_CASE * likelihood.weights.sum())
+    curvature[ends[-1] :] *= 2 / len(people)
+    found = penalised_minimum(objective, start, curvature=curvature)
+    (extra,), coefficients, of_role, of_person = np.split(found, ends)
     return Ranker(
         sharpness=float(_USUAL_SHARPNESS + extra),
         votes=dict(zip(names, coefficients.tolist(), strict=True)),
@@ -83,31 +95,44 @@ def fit_votes(likelihood: Likelihood, signals: Sequence[str]) -> Ranker:
 
 
 def fit_concepts(
-    likelihood: Likelihood, votes: Ranker, base: Floats, signals: dict[str, Floats]
+    likelihood: Likelihood, votes: Ranker, base: Floats, signals: dict[str, Floats], near: Ranker
 ) -> tuple[Ranker, Floats]:
     """The whole ranker and its utilities, given the votes' weights and the signals' values."""
     columns = _matrix([np.log(base), *signals.values()], len(base))
-    start = np.zeros(len(columns))
-    start[0] = _USUAL_SHARPNESS
+    usual = np.zeros(len(columns))
+    usual[0] = _USUAL_SHARPNESS
 
     def objective(parameters: Floats) -> tuple[float, Floats]:
-        loss, slope = likelihood.loss((start + parameters) @ columns)
+        loss, slope = likelihood.loss((usual + parameters) @ columns)
         return loss, columns @ slope
 
-    found = start + penalised_minimum(objective, len(columns))
+    start = [near.sharpness - _USUAL_SHARPNESS, *(near.concepts.get(name, 0) for name in signals)]
+    found = usual + penalised_minimum(objective, start)
     found[0] = max(found[0], 0.1)  # However odd the data, a vote never counts against a concept.
     concepts = dict(zip(signals, found[1:].tolist(), strict=True))
     return replace(votes, sharpness=float(found[0]), concepts=concepts), found @ columns
 
 
-def penalised_minimum(objective: Objective, size: int, penalty: float = PENALTY) -> Floats:
-    def penalised(parameters: Floats) -> tuple[float, Floats]:
+def penalised_minimum(
+    objective: Objective,
+    start: Sequence[float],
+    penalty: float = PENALTY,
+    curvature: Floats | float = 0.0,
+) -> Floats:
+    """A rough guess at the objective's `curvature` in each parameter only speeds the search."""
+    scale = 1 / np.sqrt(2 * penalty + curvature)
+
+    def penalised(scaled: Floats) -> tuple[float, Floats]:
+        parameters = scale * scaled
         loss, gradient = objective(parameters)
-        return loss + penalty * float(parameters @ parameters), gradient + 2 * penalty * parameters
+        value = loss + penalty * float(parameters @ parameters)
+        return value, scale * (gradient + 2 * penalty * parameters)
 
     options = {"maxiter": 60, "ftol": 1e-6}
-    result = minimize(penalised, np.zeros(size), jac=True, method="L-BFGS-B", options=options)
-    return np.asarray(result.x, np.float64)
+    result = minimize(
+        penalised, np.array(start) / scale, jac=True, method="L-BFGS-B", options=options
+    )
+    return np.asarray(scale * result.x, np.float64)
 
 
 def usable_signals(evidence: Evidence) -> list[str]:

@@ -48,12 +48,12 @@ def test_gradients_equal_finite_differences(world, monkeypatch):
     _, _, examples, signals = world
     minimum, sizes = training.penalised_minimum, []
 
-    def checking(objective, size):
-        point = np.random.default_rng(0).normal(0, 0.3, size)
+    def checking(objective, start, **options):
+        point = np.random.default_rng(0).normal(0, 0.3, len(start))
         numeric = approx_fprime(point, lambda at: objective(at)[0], 1e-7)
         assert objective(point)[1] == pytest.approx(numeric, abs=1e-3)
-        sizes.append(size)
-        return minimum(objective, size)
+        sizes.append(len(start))
+        return minimum(objective, start, **options)
 
     monkeypatch.setattr(training, "penalised_minimum", checking)
     Trainer(examples, np.ones(80, bool)).fit(signals)
