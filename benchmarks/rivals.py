@@ -81,7 +81,11 @@ def with_ranx(method: str, linked: Linked, train: list[str], test: list[str]) ->
     everyone = sorted({name for lists in linked.lists.values() for name in lists})
 
     def runs(cases: list[str]) -> list[Any]:
-        return [ranx.Run({c: linked.lists[c].get(name, {}) for c in cases}) for name in everyone]
+        # ranx refuses a run with nothing in it, so whoever is absent names a blank, never scored.
+        return [
+            ranx.Run({case: linked.lists[case].get(name, {"blank": 0.0}) for case in cases})
+            for name in everyone
+        ]
 
     params = {}
     if method in _RANX_TUNED:
