@@ -2,7 +2,8 @@
 
 crowd-kit takes one label from each respondent, so it is given their first diagnoses; whatever it
 leaves unranked follows in the baseline's order. ranx's methods that search a grid of weights for
-the respondents are left out, since the grid grows exponentially with their number.
+the respondents are left out, since the grid grows exponentially with their number. So are
+crowd-kit's Dawid-Skene models, which take many minutes when every concept is a label.
 """
 
 import logging
@@ -31,7 +32,7 @@ from cdx_sem.pooling.crowd import Crowd
 
 _RANX_PLAIN = ("sum", "mnz", "bordafuse", "isr", "condorcet")
 _RANX_TUNED = ("rrf", "rbc", "gmnz", "bayesfuse", "mapfuse", "posfuse", "segfuse", "slidefuse")
-_CROWD_KIT = ("MajorityVote", "Wawa", "ZeroBasedSkill", "OneCoinDawidSkene", "GoldMajorityVote")
+_CROWD_KIT = ("MajorityVote", "Wawa", "ZeroBasedSkill", "GoldMajorityVote")
 _GRIDS: dict[str, dict[str, float]] = {
     "rrf": {"min_k": 0, "max_k": 60, "step": 5},
     "rbc": {"min_phi": 0.1, "max_phi": 0.9, "step": 0.1},
@@ -113,8 +114,6 @@ def with_crowd_kit(method: str, linked: Linked, train: list[str], test: list[str
     if method == "GoldMajorityVote":
         truth = pd.Series({case: next(iter(linked.answers[case])) for case in train})
         table = model.fit_predict_proba(votes, truth)
-    elif method == "OneCoinDawidSkene":
-        table = aggregation.OneCoinDawidSkene(n_iter=10).fit_predict_proba(votes)
     else:
         table = model.fit_predict_proba(votes)
     shares = table.fillna(0).to_dict("index")
@@ -144,10 +143,13 @@ def report(name: str, values: Floats, fitted: Fitted) -> None:
 
 @click.command(help=__doc__)
 @click.argument("data", type=click.Path(exists=True, path_type=Path))
-def main(data: Path) -> None:
+@click.option(
+    "--crowd", "names", type=click.Choice(LABELLED), multiple=True, default=list(LABELLED)
+)
+def main(data: Path, names: tuple[str, ...]) -> None:
     logging.disable(logging.WARNING)
     warnings.simplefilter("ignore")
-    crowds = {name: real_crowd(Space(), data, *each) for name, each in LABELLED.items()}
+    crowds = {name: real_crowd(Space(), data, *LABELLED[name]) for name in names}
     fits = {name: fit_crowd(crowd, Method(), 0.9, "exact") for name, crowd in crowds.items()}
     numba.config.DISABLE_JIT = True  # At this size, compiling ranx takes longer than running it.
     rivals = {f"ranx {m}": partial(with_ranx, m) for m in (*_RANX_PLAIN, *_RANX_TUNED)}
