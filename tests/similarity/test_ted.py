@@ -152,8 +152,8 @@ def test_command_averages_and_explains(cli, toy_store):
     ("arguments", "code", "message"),
     [
         (["100012"], 2, "Give from 2 to"),
-        (["100012", "999999"], 1, "no concept 999999"),
-        (["100012", "asthma"], 1, "kg search"),
+        (["100012", "999999"], 1, "no concept with the id or name '999999'"),
+        (["100012", "no such name"], 1, "kg search"),
         (["100012", "100013", "--explain", "--format", "csv"], 2, "--explain writes text"),
         (["100012", "100013", "--explain", "--similarity", "none"], 2, "--explain needs"),
         (["100012", "100013", "--similarity", "rotate"], 1, "cdx-sem kg embed rotate --store"),
