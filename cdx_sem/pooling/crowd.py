@@ -21,7 +21,6 @@ from cdx_sem.responses.records import Answer, Gold, Respondent, Responses
 from cdx_sem.similarity.measure import Measure, matrices
 
 MOST_CONCEPTS_PER_CASE = 5000
-SIGNALS = ("track_record", "decision_similarity", "confidence", "response_time")
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ def save_run(store: Store, run: Run) -> bool:
     if sum(len(each.case.slate.entries) for each in run.collectives) <= _FEW_ENTRIES:
         return store.write(lambda db: _add_small(db, run, graph))
     with store.sole_writer(), progress("Saving the run"):
-        if store.read(lambda db: _holds(db, graph)):
+        if store.read(lambda db: db.contains_named_graph(graph)):
             return False
         # Aside, so that readers need not wait, and a killed load leaves nothing for good.
         path, target = store.scratch() / "run.ttl", store.new_database()
@@ -149,15 +149,11 @@ def erased_cases(store: Store, run_iri: str) -> list[str]:
 
 
 def _add_small(db: ox.Store, run: Run, graph: ox.NamedNode) -> bool:
-    if _holds(db, graph):
+    if db.contains_named_graph(graph):
         return False
     db.load("".join(run_turtle(run)), ox.RdfFormat.TURTLE, to_graph=graph)
     db.flush()
     return True
-
-
-def _holds(db: ox.Store, graph: ox.NamedNode) -> bool:
-    return db.contains_named_graph(graph)
 
 
 def _select(store: Store, query: str, run_iri: str | None = None) -> Rows:
